@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.22)
+project(scd-gateway VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+option(SCD_WERROR "Treat compiler warnings as errors" OFF)
+option(SCD_TESTS "Build the unit tests" ON)
+
+# Designated initializers leave members at their defaults on purpose. GCC 12's -Wrestrict misreads std::string.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+                    $<$<BOOL:${SCD_WERROR}>:-Werror>)
+
+find_package(Threads REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(fmt REQUIRED)
+
+add_subdirectory(scd_core)
+add_subdirectory(tds_gateway)
+if(SCD_TESTS)
+  add_subdirectory(tests)
+endif()

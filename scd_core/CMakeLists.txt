@@ -1,0 +1,7 @@
+find_package(SQLite3 REQUIRED)
+find_library(DBLIB sybdb REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(scd_core STATIC ${sources})
+target_include_directories(scd_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(scd_core PUBLIC fmt::fmt Threads::Threads PRIVATE SQLite::SQLite3 OpenSSL::Crypto ${DBLIB})

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scd_core/base/value.hpp"
+
+namespace scd {
+
+// What a procedure that succeeded has to show: messages first, then result sets.
+struct Report {
+    std::vector<std::string> messages;
+    std::vector<ResultSet> results;
+};
+
+// Told the name of each step of a call as it begins, on the call's thread.
+using StepListener = std::function<void(std::string_view step)>;
+
+}  // namespace scd

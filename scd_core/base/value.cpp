@@ -1,0 +1,20 @@
+#include "scd_core/base/value.hpp"
+
+#include <fmt/format.h>
+
+namespace scd {
+
+std::string to_text(const Value& value) {
+    struct Spelling {
+        std::string operator()(Null /*unused*/) const { return "NULL"; }
+        std::string operator()(int64_t number) const { return std::to_string(number); }
+        std::string operator()(double number) const { return fmt::format("{}", number); }
+        std::string operator()(const Decimal& number) const { return number.digits; }
+        std::string operator()(const std::string& text) const { return text; }
+        std::string operator()(const Bytes& bytes) const { return fmt::format("0x{:02X}", fmt::join(bytes, "")); }
+        std::string operator()(const Timestamp& time) const { return format_timestamp(time); }
+    };
+    return std::visit(Spelling{}, value);
+}
+
+}  // namespace scd

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scd_core/base/sql_type.hpp"
+
+namespace scd::sql {
+
+enum class TokenKind { Word, QuotedName, Variable, String, Number, Binary, Symbol };
+
+struct Token {
+    TokenKind kind;
+    std::string_view text;  // exactly as typed; points into the tokenized SQL
+
+    // Whether this is the given keyword (in any letter case) or symbol.
+    [[nodiscard]] bool is(std::string_view keyword_or_symbol) const;
+    [[nodiscard]] bool is_name() const { return kind == TokenKind::Word || kind == TokenKind::QuotedName; }
+    // A name or string without its quotes and doubled delimiters.
+    [[nodiscard]] std::string unquoted() const;
+};
+
+using Tokens = std::span<const Token>;
+
+// Splits T-SQL into tokens, dropping spaces and comments. Throws Error for an unclosed quote or comment.
+std::vector<Token> tokenize(std::string_view sql);
+
+// The SQL from the first token to the last, as typed.
+std::string_view text_of(Tokens tokens);
+
+// Splits at each `separator` that stands outside parentheses.
+std::vector<Tokens> split(Tokens tokens, std::string_view separator = ",");
+
+// Takes a dotted name off the front of `tokens`. A part that was left out is empty; no name gives no parts.
+std::vector<std::string> take_name(Tokens& tokens);
+
+// Takes a data type off the front of `tokens`. `default_length` is 1 in a declaration and 30 in a CAST.
+SqlType take_type(Tokens& tokens, int default_length = 1);
+
+}  // namespace scd::sql

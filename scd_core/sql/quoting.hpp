@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "scd_core/base/value.hpp"
+
+// The only ways in which a user's name or value enters SQL that we write.
+namespace scd::sql {
+
+std::string quote_name(std::string_view name);
+std::string quote_text(std::string_view text);
+
+// A constant that means the same under every DATEFORMAT and LANGUAGE.
+std::string literal(const Value& value);
+
+}  // namespace scd::sql

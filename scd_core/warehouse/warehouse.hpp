@@ -1,0 +1,94 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scd_core/base/value.hpp"
+
+namespace scd {
+
+enum class Engine { SqlServer, Fabric, Embedded };
+
+struct TableName {
+    std::string database;  // empty: the current one
+    std::string schema;    // empty: the caller's default
+    std::string name;
+
+    [[nodiscard]] std::string quoted() const;  // [stg].[Customer]
+    [[nodiscard]] std::string shown() const;   // stg.Customer
+};
+
+struct TableColumn : Column {
+    std::string collation;  // empty unless text
+    bool nullable = true;
+    bool identity = false;
+    bool generated = false;  // computed or rowversion: never written
+    bool has_default = false;
+};
+
+struct Table {
+    TableName name;  // spelled as in the catalog, with its schema
+    int64_t object_id = 0;
+    bool is_view = false;
+    std::vector<TableColumn> columns;
+
+    [[nodiscard]] const TableColumn* find(std::string_view column) const;
+};
+
+struct ColumnReference {
+    TableName table;
+    std::string column;
+};
+
+using Variables = std::span<const Variable>;
+using RowConsumer = std::function<void(const Row&)>;
+// Fills the row and returns true, or returns false at the end.
+using RowProducer = std::function<bool(Row&)>;
+
+// One caller's session on a warehouse. It is used by one thread at a time, and every method blocks.
+// SQL is T-SQL, and runs as if the caller had changed no SET option. A refused statement throws WarehouseError.
+class Warehouse {
+public:
+    virtual ~Warehouse() = default;
+
+    [[nodiscard]] virtual Engine engine() = 0;
+
+    // Once `stop` is requested, the running and all later operations throw Cancelled, except rollback().
+    virtual void watch(std::stop_token stop) = 0;
+
+    // Begins a transaction, or sets a savepoint in the caller's. Calls do not nest.
+    virtual void begin() = 0;
+    virtual void commit() = 0;
+    // Undoes all since begin(), temporary tables included. False if the caller's own transaction was lost as well.
+    virtual bool rollback() = 0;
+    // Excludes other holders of the name until the transaction ends. Throws, naming the holder, after `patience`.
+    virtual void lock(std::string_view name, std::chrono::milliseconds patience) = 0;
+
+    // The warehouse's local time, with its offset.
+    virtual Timestamp clock() = 0;
+    virtual std::optional<Table> find_table(const TableName& name) = 0;
+    // The first key column of each of the table's indexes.
+    virtual std::vector<std::string> leading_index_columns(const Table& table) = 0;
+    // The columns that a foreign key ties to this one.
+    virtual std::vector<ColumnReference> references_to(const Table& table, std::string_view column) = 0;
+
+    // Runs statements and returns how many rows the last one touched. Result sets are dropped.
+    // A temporary table made here may not outlive the call.
+    virtual int64_t execute(std::string_view sql, Variables variables) = 0;
+    // Streams the rows of one SELECT. `consume` must not use the warehouse.
+    virtual void query(std::string_view sql, Variables variables, const RowConsumer& consume) = 0;
+    // The columns of one SELECT, which is checked but not run.
+    virtual std::vector<Column> describe(std::string_view sql, Variables variables) = 0;
+    // Runs CREATE TABLE #name so that the table outlives the call.
+    virtual void create_temporary(std::string_view sql) = 0;
+    // Appends rows of integers, zoneless times and non-empty text to every column of a temporary table.
+    virtual void bulk_insert(std::string_view table, std::span<const Column> columns, const RowProducer& produce) = 0;
+};
+
+}  // namespace scd

@@ -1,0 +1,5 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(tds_gateway STATIC ${sources})
+target_compile_definitions(tds_gateway PUBLIC SCD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tds_gateway PUBLIC scd_core)

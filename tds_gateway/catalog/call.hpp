@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scd_core/base/report.hpp"
+#include "scd_core/warehouse/warehouse.hpp"
+
+namespace scd::catalog {
+
+struct Argument {
+    std::string name;            // with its @; empty when positional
+    std::optional<Value> value;  // empty for DEFAULT
+    bool output = false;
+};
+
+// A call of a procedure in the scd schema, however it arrived.
+struct Call {
+    std::string database;   // as the caller named it, or empty
+    std::string procedure;  // without the schema
+    std::vector<Argument> arguments;
+};
+
+struct CallResult {
+    Report report;
+    std::vector<Value> outputs;  // one for each argument marked as output, in order
+};
+
+struct CallContext {
+    // Connects on first use, so that scd.Help and a bad argument need no warehouse.
+    std::function<Warehouse&()> warehouse;
+    StepListener on_step;
+    // The result of scd.Status.
+    std::function<std::vector<ResultSet>()> status;
+};
+
+// Blocks. Throws Error, and then nothing was written. Success returns 0 to the caller.
+CallResult run_call(const Call& call, const CallContext& context);
+
+// The columns of the call's first result set, if it has one. Writes nothing. Arguments may be NULL placeholders.
+std::vector<Column> describe_call(const Call& call, const CallContext& context);
+
+}  // namespace scd::catalog
