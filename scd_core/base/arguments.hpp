@@ -23,6 +23,7 @@ struct Parameter {
 };
 
 // Checked values by parameter name. One that was not given and has no default is absent.
+// An OUTPUT parameter that the caller wants is present and NULL.
 class Arguments {
 public:
     void set(const std::string& name, Value value) { values_[name] = std::move(value); }

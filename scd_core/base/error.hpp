@@ -21,6 +21,9 @@ public:
     int number;
 };
 
+inline constexpr int deadlock_error = 1205;
+inline constexpr int lock_timeout_error = 1222;
+
 // The link to the warehouse is gone, and with it any open transaction.
 class ConnectionLost : public Error {
 public:

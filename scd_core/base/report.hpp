@@ -13,6 +13,7 @@ namespace scd {
 struct Report {
     std::vector<std::string> messages;
     std::vector<ResultSet> results;
+    Row outputs;  // in the order of the OUTPUT parameters
 };
 
 // Told the name of each step of a call as it begins, on the call's thread.

@@ -15,13 +15,15 @@ struct Procedure {
     std::string name;  // without the schema
     std::string summary;
     std::vector<Parameter> parameters;
-    // A procedure with OUTPUT parameters gives their values in its first result set, under the same order.
     std::function<Report(const Arguments&, const CallContext&)> run;
     // The columns of the first result set.
     std::function<std::vector<Column>(const Arguments&, const CallContext&)> describe;
 };
 
 const std::vector<Procedure>& procedures();
+
+// One of those, or a dimension's own load. Throws for any other name.
+Procedure find_procedure(const std::string& name);
 
 // scd.Load<dimension>: scd.LoadDimension with its first argument given.
 Procedure load_procedure(const std::string& dimension);

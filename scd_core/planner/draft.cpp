@@ -1,0 +1,167 @@
+#include "scd_core/planner/draft.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace scd {
+namespace {
+
+void refuse_bad_keys(const std::vector<Version>& versions) {
+    std::vector<std::optional<int64_t>> keys;
+    keys.reserve(versions.size());
+    for (const Version& version : versions) {
+        keys.push_back(version.key);
+    }
+    std::sort(keys.begin(), keys.end());
+    if (!keys.empty() && (!keys.front() || std::adjacent_find(keys.begin(), keys.end()) != keys.end())) {
+        throw Refusal{Refusal::Reason::BadKey};
+    }
+}
+
+std::optional<int64_t> durable_key_of(const std::vector<Version>& versions) {
+    const auto found =
+        std::find_if(versions.begin(), versions.end(), [](const auto& each) { return each.durable_key; });
+    return found == versions.end() ? std::nullopt : found->durable_key;
+}
+
+// Completes `edit` as the change that turns a stored row into its draft. False if there is none.
+bool find_change(const Draft& draft, const Policy& policy, Edit& edit, Counts& counts) {
+    const Version& stored = *draft.origin;
+    bool overwrites = false;
+    for (const Group group : all_groups) {
+        if (draft.forced[group] || draft.values[group].label != stored.values[group].label) {
+            edit.rows[group] = draft.values[group].row;
+            overwrites = true;
+        }
+    }
+    edit.key = stored.key;
+    edit.moves_start = draft.span.from != stored.span.from;
+    edit.moves_end = draft.span.to != stored.span.to;
+    const bool closes = !stored.span.to && draft.span.to;
+    const bool rewrites = overwrites || draft.touched || edit.moves_start || draft.tombstone != stored.tombstone ||
+                          draft.inferred != stored.inferred ||
+                          (policy.numbers_versions && edit.number != stored.number) ||
+                          (policy.has_durable_key && (!edit.durable_key || edit.durable_key != stored.durable_key));
+    edit.action = closes && !rewrites ? Edit::Action::Close : Edit::Action::Rewrite;
+    counts.expired += static_cast<int>(closes);
+    counts.overwritten += static_cast<int>(overwrites);
+    counts.current_gain += static_cast<int>(!draft.span.to) - static_cast<int>(!stored.span.to && stored.flagged);
+    return rewrites || edit.moves_end || stored.flagged != !draft.span.to;
+}
+
+}  // namespace
+
+std::vector<Draft> draft_as_stored(std::vector<Version>& versions) {
+    const auto order = [](const Version& version) {
+        return std::tuple(version.span.from, version.span.to.value_or(Instant::max()), version.key);
+    };
+    std::sort(versions.begin(), versions.end(), [&](const auto& a, const auto& b) { return order(a) < order(b); });
+    std::vector<Draft> drafts;
+    drafts.reserve(versions.size() + 1);
+    for (const Version& version : versions) {
+        drafts.push_back({.origin = &version,
+                          .span = version.span,
+                          .tombstone = version.tombstone,
+                          .inferred = version.inferred,
+                          .values = version.values});
+    }
+    return drafts;
+}
+
+int64_t mend(std::vector<Draft>& drafts, const Policy& policy) {
+    int64_t mended = 0;
+    for (size_t i = 0; i < drafts.size(); ++i) {
+        Span& span = drafts[i].span;
+        const bool backwards = span.to && (policy.inclusive_ends ? *span.to <= span.from : *span.to < span.from);
+        std::optional<Instant> end = span.to;
+        if (i + 1 == drafts.size()) {
+            end = backwards ? tick_after(span.from, policy) : end;
+        } else if (const Instant next = drafts[i + 1].span.from; backwards || span.contains(next)) {
+            end = next;
+        }
+        mended += static_cast<int>(std::exchange(span.to, end) != end);
+    }
+    return mended;
+}
+
+void settle_events(std::vector<Event>& events, const Policy& policy) {
+    std::stable_sort(events.begin(), events.end(), [](const auto& a, const auto& b) { return a.time < b.time; });
+    if (!events.empty() && !events.front().time) {
+        throw Refusal{Refusal::Reason::NoTime};
+    }
+    if (!events.empty() && events.back().time > policy.latest_change_time) {
+        throw Refusal{Refusal::Reason::FutureTime, events.back().time};
+    }
+    const auto is_copy = [](const Event& kept, const Event& other) {
+        if (kept.time == other.time && !agree(kept, other)) {
+            throw Refusal{Refusal::Reason::Duplicate, kept.time};
+        }
+        return kept.time == other.time;
+    };
+    events.erase(std::unique(events.begin(), events.end(), is_copy), events.end());
+}
+
+bool agree(const Event& left, const Event& right) {
+    if (left.is_delete() || right.is_delete()) {
+        return left.kind == right.kind;
+    }
+    return std::all_of(compared_groups.begin(), compared_groups.end(),
+                       [&](Group group) { return left.values[group].label == right.values[group].label; });
+}
+
+Instant tick_after(Instant time, const Policy& policy) {
+    const Instant next = policy.grain.next(time);
+    if (next > policy.latest_tick) {
+        throw Refusal{Refusal::Reason::EndOfTime, time};
+    }
+    return next;
+}
+
+void refuse_several_current(const std::vector<Version>& versions) {
+    if (std::count_if(versions.begin(), versions.end(), [](const auto& v) { return v.flagged || !v.span.to; }) > 1) {
+        throw Refusal{Refusal::Reason::SeveralCurrent};
+    }
+}
+
+std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const std::vector<Version>& versions,
+                                const Policy& policy, Counts& counts) {
+    std::vector<Edit> edits;
+    const std::optional<int64_t> durable_key = durable_key_of(versions);
+    int64_t number = 0;
+    for (const Draft& draft : drafts) {
+        Edit edit{.span = draft.span,
+                  .tombstone = draft.tombstone,
+                  .inferred = draft.inferred,
+                  .number = ++number,
+                  .durable_key = durable_key};
+        if (draft.span.from > policy.latest_tick || draft.span.to > policy.latest_tick) {
+            if (draft.origin == nullptr || draft.origin->span != draft.span) {
+                throw Refusal{Refusal::Reason::EndOfTime, draft.span.to.value_or(draft.span.from)};
+            }
+        }
+        if (draft.origin != nullptr) {
+            if (find_change(draft, policy, edit, counts) || (policy.looks_back && !edits.empty())) {
+                edits.push_back(edit);
+            }
+            continue;
+        }
+        for (const Group group : all_groups) {
+            edit.rows[group] = draft.values[group].row;
+        }
+        edit.is_split = draft.split_from != nullptr;
+        edit.key = edit.is_split ? draft.split_from->key : versions.empty() ? std::nullopt : versions.back().key;
+        ++(versions.empty() && edits.empty() ? counts.new_members : counts.new_versions);
+        counts.current_gain += static_cast<int>(!draft.span.to);
+        edits.push_back(edit);
+    }
+    if (!edits.empty() && !versions.empty()) {
+        refuse_bad_keys(versions);
+        ++counts.changed_members;
+        const auto is_live = [](const auto& last) { return !last.span.to && !last.tombstone; };
+        counts.deleted_members += static_cast<int>(is_live(versions.back()) && !is_live(drafts.back()));
+    }
+    return edits;
+}
+
+}  // namespace scd

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "scd_core/planner/timeline.hpp"
+
+// Every planner drafts the timeline that a member should have. The edits are the difference from what it has.
+namespace scd {
+
+struct Draft {
+    const Version* origin = nullptr;      // the existing row that becomes this version
+    const Version* split_from = nullptr;  // the existing row that a new version is cut out of
+    Span span;
+    bool tombstone = false;
+    bool inferred = false;
+    PerGroup<Values> values;
+    PerGroup<bool> forced{};  // write the group although its label is the same
+    bool touched = false;     // rewrite the row although nothing in it differs
+};
+
+// Sorts the versions and drafts them as they are.
+std::vector<Draft> draft_as_stored(std::vector<Version>& versions);
+
+// Ends each version no later than the next one starts, and after its own start. Returns how many it changed.
+int64_t mend(std::vector<Draft>& drafts, const Policy& policy);
+
+// Sorts the events by time and drops copies. Refuses those that disagree at one time, have none, or lie in the future.
+void settle_events(std::vector<Event>& events, const Policy& policy);
+
+bool agree(const Event& left, const Event& right);
+Instant tick_after(Instant time, const Policy& policy);
+void refuse_several_current(const std::vector<Version>& versions);
+
+// Refuses a member that needs edits while one of its surrogate keys is NULL or shared.
+std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const std::vector<Version>& versions,
+                                const Policy& policy, Counts& counts);
+
+}  // namespace scd

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "scd_core/planner/timeline.hpp"
+
+// Each planner turns one member into edits and adds to `counts`, or throws Refusal. They may reorder the member.
+namespace scd {
+
+using Planner = MemberPlan (*)(Member& member, const Policy& policy, Counts& counts);
+
+// The observed row is the member's present state, or says that it is absent.
+MemberPlan plan_snapshot(Member& member, const Policy& policy, Counts& counts);
+
+// The observed rows are dated events, in any order.
+MemberPlan plan_feed(Member& member, const Policy& policy, Counts& counts);
+
+// The observed rows are the history of the columns in group Type2. The one remembered row holds NULLs.
+MemberPlan plan_backfill(Member& member, const Policy& policy, Counts& counts);
+
+// Mends the dates, flags and numbers. A member with an observed row has all its versions rewritten.
+MemberPlan plan_repair(Member& member, const Policy& policy, Counts& counts);
+
+}  // namespace scd

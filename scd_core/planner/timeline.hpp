@@ -1,0 +1,133 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "scd_core/base/error.hpp"
+#include "scd_core/planner/grain.hpp"
+
+// What the planner reads and writes. It never sees an attribute's value: only where the value is, and which are equal.
+namespace scd {
+
+// Attributes that change together.
+enum Group : size_t {
+    Type2,
+    Type1,
+    Type1Current,  // overwritten on the current version only
+    Type0,
+    Untracked,
+};
+inline constexpr std::array all_groups{Type2, Type1, Type1Current, Type0, Untracked};
+inline constexpr std::array compared_groups{Type2, Type1, Type1Current, Type0};
+
+template <typename Type>
+using PerGroup = std::array<Type, all_groups.size()>;
+
+struct Values {
+    int64_t row = 0;    // the captured row that holds them; 0 for none
+    int64_t label = 0;  // within one member and group, equal labels mean equal values
+};
+
+struct Span {
+    Instant from;
+    std::optional<Instant> to;  // exclusive; empty while open
+
+    [[nodiscard]] bool contains(Instant time) const { return time >= from && (!to || time < *to); }
+    [[nodiscard]] bool is_empty() const { return to && *to <= from; }
+    bool operator==(const Span&) const = default;
+};
+
+// A row of the dimension.
+struct Version {
+    std::optional<int64_t> key;
+    Span span;
+    bool flagged = true;  // the current flag as stored; without such a column, whether the span is open
+    bool tombstone = false;
+    bool inferred = false;
+    std::optional<int64_t> number;
+    std::optional<int64_t> durable_key;
+    PerGroup<Values> values;
+};
+
+// These numbers are stored in each dimension's memory table.
+enum class EventKind {
+    State = 0,
+    Delete = 1,
+    FirstState = 2,  // a first version's own time, which @FirstValidFrom hides
+    Forget = 3,      // what was remembered before this describes rows that are gone
+};
+
+// A row of the source, or one that an earlier load remembered.
+struct Event {
+    EventKind kind = EventKind::State;
+    std::optional<Instant> time;
+    PerGroup<Values> values;
+
+    [[nodiscard]] bool is_delete() const { return kind == EventKind::Delete; }
+};
+
+struct Member {
+    std::vector<Version> versions;
+    std::vector<Event> observed;
+    std::vector<Event> remembered;  // oldest load first
+};
+
+struct Policy {
+    Grain grain;
+    bool inclusive_ends = false;
+    bool dated_by_source = false;
+    bool tombstones = false;
+    bool refuses_type0_changes = false;
+    bool numbers_versions = false;
+    bool has_durable_key = false;
+    bool has_untracked = false;
+    bool looks_back = false;  // a version shows values of earlier ones, so a change reaches all later versions
+    std::optional<Instant> first_valid_from;
+    Instant load_time;
+    Instant latest_change_time = last_instant;
+    Instant latest_tick = last_instant;
+};
+
+struct Edit {
+    // These numbers are stored in the plan table.
+    enum class Action { Close = 1, Rewrite = 2, Insert = 3 };
+
+    Action action = Action::Insert;
+    std::optional<int64_t> key;  // the row to change; for an insert, the row that it follows or is split from
+    Span span;
+    bool moves_start = false;
+    bool moves_end = false;
+    bool tombstone = false;
+    bool inferred = false;
+    std::optional<int64_t> number;
+    std::optional<int64_t> durable_key;  // empty: the member needs a new one
+    bool is_split = false;
+    PerGroup<int64_t> rows{};  // where each group's new values are; 0 leaves them
+};
+
+struct Counts {
+    int64_t new_members = 0;
+    int64_t new_versions = 0;
+    int64_t expired = 0;
+    int64_t overwritten = 0;
+    int64_t changed_members = 0;  // those that had versions before
+    int64_t deleted_members = 0;
+    int64_t mended = 0;
+    int64_t current_gain = 0;
+};
+
+struct MemberPlan {
+    std::vector<Edit> edits;  // by start
+    std::vector<Event> remember;
+};
+
+// The member cannot be planned. The caller knows its key, and words the message.
+struct Refusal {
+    enum class Reason { Duplicate, NoTime, FutureTime, EndOfTime, SeveralCurrent, BadKey, Type0Changed };
+    Reason reason;
+    std::optional<Instant> time;
+};
+
+}  // namespace scd

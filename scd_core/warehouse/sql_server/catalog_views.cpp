@@ -1,0 +1,81 @@
+#include "scd_core/warehouse/sql_server/catalog_views.hpp"
+
+#include <fmt/core.h>
+
+#include "scd_core/sql/quoting.hpp"
+
+namespace scd::catalog_views {
+namespace {
+
+std::string sys_of(const TableName& table) {
+    return table.database.empty() ? "sys" : sql::quote_name(table.database) + ".sys";
+}
+
+TableColumn read_column(const Row& row) {
+    const auto number = [&](size_t i) { return static_cast<int>(std::get<int64_t>(row[i])); };
+    TableColumn column{{to_text(row[0]), {find_type_kind(to_text(row[1])).value_or(TypeKind::Unknown)}}};
+    SqlType& type = column.type;
+    if (type.has_length()) {
+        type.length = number(2) < 0 ? max_length : number(2) / (type.is_unicode() ? 2 : 1);
+    } else if (type.kind == TypeKind::Decimal || type.has_time_scale()) {
+        type.precision = type.kind == TypeKind::Decimal ? number(3) : 0;
+        type.scale = number(4);
+    }
+    column.collation = type.is_text() && !is_null(row[5]) ? to_text(row[5]) : "";
+    column.nullable = number(6) != 0;
+    column.identity = number(7) != 0;
+    column.generated = number(8) != 0 || type.kind == TypeKind::RowVersion;
+    column.has_default = number(9) != 0;
+    return column;
+}
+
+}  // namespace
+
+std::optional<Table> find_table(Warehouse& warehouse, const TableName& name) {
+    std::optional<Table> table;
+    warehouse.query(fmt::format("SELECT o.object_id, s.name, o.name, o.type FROM {0}.objects AS o "
+                                "JOIN {0}.schemas AS s ON s.schema_id = o.schema_id "
+                                "WHERE o.object_id = OBJECT_ID({1}) AND o.type IN ('U', 'V')",
+                                sys_of(name), sql::quote_text(name.quoted())),
+                    {}, [&](const Row& row) {
+                        table = Table{{name.database, to_text(row[1]), to_text(row[2])},
+                                      std::get<int64_t>(row[0]),
+                                      to_text(row[3]).starts_with('V')};
+                    });
+    if (table) {
+        // An alias type stands for its base type, but the built-in CLR types all share one.
+        warehouse.query(
+            fmt::format(
+                "SELECT name, TYPE_NAME(CASE WHEN system_type_id = 240 THEN user_type_id ELSE system_type_id END), "
+                "max_length, precision, scale, collation_name, is_nullable, is_identity, "
+                "CASE WHEN is_computed = 1 OR generated_always_type <> 0 THEN 1 ELSE 0 END, default_object_id "
+                "FROM {}.columns WHERE object_id = {} ORDER BY column_id",
+                sys_of(name), table->object_id),
+            {}, [&](const Row& row) { table->columns.push_back(read_column(row)); });
+    }
+    return table;
+}
+
+std::vector<std::string> leading_index_columns(Warehouse& warehouse, const Table& table) {
+    std::vector<std::string> names;
+    warehouse.query(fmt::format("SELECT c.name FROM {0}.index_columns AS i JOIN {0}.columns AS c ON c.column_id = "
+                                "i.column_id WHERE i.object_id = {1} AND c.object_id = {1} AND i.key_ordinal = 1",
+                                sys_of(table.name), table.object_id),
+                    {}, [&](const Row& row) { names.push_back(to_text(row[0])); });
+    return names;
+}
+
+std::vector<ColumnReference> references_to(Warehouse& warehouse, const Table& table, std::string_view column) {
+    std::vector<ColumnReference> references;
+    warehouse.query(
+        fmt::format("SELECT OBJECT_SCHEMA_NAME(parent_object_id), OBJECT_NAME(parent_object_id), "
+                    "COL_NAME(parent_object_id, parent_column_id) FROM sys.foreign_key_columns "
+                    "WHERE referenced_object_id = {} AND COL_NAME(referenced_object_id, referenced_column_id) = {}",
+                    table.name.database.empty() ? table.object_id : 0, sql::quote_text(column)),
+        {}, [&](const Row& row) {
+            references.push_back({{"", to_text(row[0]), to_text(row[1])}, to_text(row[2])});
+        });
+    return references;
+}
+
+}  // namespace scd::catalog_views

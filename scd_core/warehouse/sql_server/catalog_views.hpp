@@ -1,0 +1,12 @@
+#pragma once
+
+#include "scd_core/warehouse/warehouse.hpp"
+
+// What SQL Server's catalog views say about a table.
+namespace scd::catalog_views {
+
+std::optional<Table> find_table(Warehouse& warehouse, const TableName& name);
+std::vector<std::string> leading_index_columns(Warehouse& warehouse, const Table& table);
+std::vector<ColumnReference> references_to(Warehouse& warehouse, const Table& table, std::string_view column);
+
+}  // namespace scd::catalog_views

@@ -1,0 +1,160 @@
+#include "scd_core/warehouse/sql_server/sql_server_warehouse.hpp"
+
+#include "scd_core/base/error.hpp"
+#include "scd_core/base/text.hpp"
+#include "scd_core/sql/quoting.hpp"
+#include "scd_core/warehouse/sql_server/catalog_views.hpp"
+#include "scd_core/warehouse/sql_server/dblib_client.hpp"
+
+namespace scd {
+namespace {
+
+using sql::quote_text;
+
+constexpr int64_t fabric_edition = 11;
+
+// SET options made inside sp_executesql end with it, so the caller's survive even a cancelled call.
+constexpr std::string_view neutral_options =
+    "SET ROWCOUNT 0; SET TEXTSIZE 2147483647; SET NOCOUNT ON; SET XACT_ABORT OFF; SET IMPLICIT_TRANSACTIONS OFF; "
+    "SET ANSI_NULLS ON; SET ANSI_PADDING ON; SET ANSI_WARNINGS ON; SET ANSI_NULL_DFLT_ON ON; SET ARITHABORT ON; "
+    "SET CONCAT_NULL_YIELDS_NULL ON; SET QUOTED_IDENTIFIER ON; SET NUMERIC_ROUNDABORT OFF; "
+    "SET LANGUAGE us_english; SET DATEFORMAT mdy; SET DATEFIRST 7;\n";
+
+class SqlServerWarehouse final : public Warehouse {
+public:
+    explicit SqlServerWarehouse(const SqlServerLogin& login) : client_(login) {}
+
+    Engine engine() override {
+        if (!engine_) {
+            const int64_t edition = number_from("SELECT CAST(SERVERPROPERTY('EngineEdition') AS int)");
+            engine_ = edition == fabric_edition ? Engine::Fabric : Engine::SqlServer;
+        }
+        return *engine_;
+    }
+
+    void watch(std::stop_token stop) override { client_.watch(std::move(stop)); }
+
+    void begin() override {
+        patience_.reset();
+        callers_depth_ = number_from("SELECT @@TRANCOUNT");
+        if (callers_depth_ > 0 && engine() == Engine::Fabric) {
+            fail("Fabric has no savepoints, so this call cannot run inside your transaction. Commit it first.");
+        }
+        client_.run(callers_depth_ > 0 ? "SAVE TRANSACTION scd_call" : "BEGIN TRANSACTION");
+    }
+
+    void commit() override {
+        // Under IMPLICIT_TRANSACTIONS, BEGIN TRANSACTION opens two levels. An attention must not race with the commit.
+        const Unwatched unwatched(client_);
+        patience_.reset();
+        if (callers_depth_ == 0) {
+            client_.run("IF @@TRANCOUNT > 1 COMMIT TRANSACTION; COMMIT TRANSACTION");
+        }
+    }
+
+    bool rollback() override {
+        const Unwatched unwatched(client_);
+        patience_.reset();
+        if (callers_depth_ > 0 && number_from("SELECT CAST(XACT_STATE() AS int)") == 1) {
+            client_.run("ROLLBACK TRANSACTION scd_call");
+            return true;
+        }
+        client_.run("IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION");
+        return callers_depth_ == 0;
+    }
+
+    void lock(std::string_view name, std::chrono::milliseconds patience) override {
+        if (engine() == Engine::Fabric) {
+            return;  // it has no application locks; of two loads that write one table, the second fails to commit
+        }
+        patience_ = patience;
+        const int64_t outcome = number_from(
+            fmt::format("DECLARE @outcome int; EXEC @outcome = sp_getapplock @Resource = {}, @LockMode = 'Exclusive', "
+                        "@LockOwner = 'Transaction', @LockTimeout = {}; SELECT @outcome",
+                        quote_text(name), patience.count()));
+        if (outcome < 0) {
+            throw WarehouseError(outcome == -3 ? deadlock_error : lock_timeout_error,
+                                 "The load's lock was not granted.");
+        }
+    }
+
+    Timestamp clock() override {
+        Timestamp now;
+        client_.run("SELECT SYSDATETIMEOFFSET()", [&](const Row& row) { now = std::get<Timestamp>(row[0]); });
+        return now;
+    }
+
+    std::optional<Table> find_table(const TableName& name) override { return catalog_views::find_table(*this, name); }
+
+    std::vector<std::string> leading_index_columns(const Table& table) override {
+        return catalog_views::leading_index_columns(*this, table);
+    }
+
+    std::vector<ColumnReference> references_to(const Table& table, std::string_view column) override {
+        return catalog_views::references_to(*this, table, column);
+    }
+
+    int64_t execute(std::string_view sql, Variables variables) override {
+        Value rows;
+        client_.run(isolated(fmt::format("{}\n;SELECT CAST(@@ROWCOUNT AS bigint)", sql), variables),
+                    [&](const Row& row) { rows = row[0]; });
+        return std::holds_alternative<int64_t>(rows) ? std::get<int64_t>(rows) : 0;
+    }
+
+    void query(std::string_view sql, Variables variables, const RowConsumer& consume) override {
+        client_.run(isolated(sql, variables), consume);
+    }
+
+    std::vector<Column> describe(std::string_view sql, Variables variables) override {
+        std::vector<Column> columns;
+        client_.run(isolated(fmt::format("SELECT TOP (0) * FROM ({}\n) AS described", sql), variables), {}, &columns);
+        return columns;
+    }
+
+    void create_temporary(std::string_view sql) override { client_.run(std::string(sql)); }
+
+    void bulk_insert(std::string_view table, std::span<const Column> columns, const RowProducer& produce) override {
+        client_.bulk_insert(std::string(table), columns, produce);
+    }
+
+private:
+    class Unwatched {
+    public:
+        explicit Unwatched(DbLibClient& client) : client_(client), watched_(client.watch({})) {}
+        ~Unwatched() { client_.watch(watched_); }
+        Unwatched(const Unwatched&) = delete;
+        Unwatched& operator=(const Unwatched&) = delete;
+
+    private:
+        DbLibClient& client_;
+        std::stop_token watched_;
+    };
+
+    int64_t number_from(const std::string& batch) {
+        int64_t number = 0;
+        client_.run(batch, [&](const Row& row) { number = std::get<int64_t>(row[0]); });
+        return number;
+    }
+
+    [[nodiscard]] std::string isolated(std::string_view sql, Variables variables) const {
+        const std::string timeout = patience_ ? fmt::format("SET LOCK_TIMEOUT {};\n", patience_->count()) : "";
+        const std::string declarations = join(variables, "", [](const Variable& variable) {
+            return fmt::format("DECLARE {} {} = {};\n", variable.name, type_name(variable.type),
+                               sql::literal(variable.value));
+        });
+        return "EXEC sp_executesql " + quote_text(fmt::format("{}{}{}{}", neutral_options, timeout, declarations, sql));
+    }
+
+    DbLibClient client_;
+    std::optional<Engine> engine_;
+    int64_t callers_depth_ = 0;
+    std::optional<std::chrono::milliseconds> patience_;
+};
+
+}  // namespace
+
+std::unique_ptr<Warehouse> connect_sql_server(const SqlServerLogin& login) {
+    return std::make_unique<SqlServerWarehouse>(login);
+}
+
+}  // namespace scd

@@ -1,0 +1,67 @@
+#include "tds_gateway/catalog/call.hpp"
+
+#include "scd_core/base/error.hpp"
+#include "scd_core/base/text.hpp"
+#include "tds_gateway/catalog/binding.hpp"
+
+namespace scd::catalog {
+namespace {
+
+void check_database(const Call& call, const CallContext& context) {
+    if (call.database.empty()) {
+        return;
+    }
+    std::string current;
+    context.warehouse().query("SELECT DB_NAME()", {}, [&](const Row& row) { current = to_text(row[0]); });
+    if (!same_name(current, call.database)) {
+        fail("This session is in database {}, but the call names {}.", current, call.database);
+    }
+}
+
+}  // namespace
+
+Procedure find_procedure(const std::string& name) {
+    std::vector<std::string> names;
+    for (const Procedure& procedure : procedures()) {
+        if (same_name(procedure.name, name)) {
+            return procedure;
+        }
+        names.push_back(procedure.name);
+    }
+    constexpr std::string_view prefix = "Load";
+    if (name.size() > prefix.size() && same_name(name.substr(0, prefix.size()), prefix)) {
+        return load_procedure(name.substr(prefix.size()));
+    }
+    fail("There is no procedure scd.{}.{} EXEC scd.Help lists them.", name, suggestion(name, names));
+}
+
+CallResult run_call(const Call& call, const CallContext& context) {
+    const Procedure procedure = find_procedure(call.procedure);
+    const Binding binding = bind(procedure, call.arguments);
+    if (!binding.problems.empty()) {
+        fail("scd.{}: {} See EXEC scd.Help '{}'.", procedure.name, join(binding.problems, " "), procedure.name);
+    }
+    check_database(call, context);
+    CallResult result;
+    try {
+        result.report = procedure.run(binding.arguments, context);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const ConnectionLost&) {
+        throw;
+    } catch (const Error& error) {
+        fail("scd.{}: {}", procedure.name, error.what());
+    }
+    for (const size_t output : binding.outputs) {
+        result.outputs.push_back(result.report.outputs.at(output));
+    }
+    return result;
+}
+
+std::vector<Column> describe_call(const Call& call, const CallContext& context) {
+    const Procedure procedure = find_procedure(call.procedure);
+    check_database(call, context);
+    return procedure.describe(bind(procedure, call.arguments).arguments, context);
+}
+
+}  // namespace scd::catalog
