@@ -35,6 +35,8 @@ public:
     // Runs a user's batch under the session's own SET options, and stops at the first error, which it throws.
     // The batch may assign to `variables`.
     virtual void run_batch(std::string_view sql, std::span<Variable> variables, BatchListener& listener) = 0;
+    // The same, as sp_executesql runs it: its SET options and temporary tables end with it.
+    virtual void run_scoped_batch(std::string_view sql, std::span<Variable> variables, BatchListener& listener) = 0;
     // The columns of the batch's first result set, if it has one. Runs nothing.
     virtual std::vector<Column> describe_batch(std::string_view sql, Variables variables) = 0;
     [[nodiscard]] virtual std::string database_name() const = 0;

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scd_core/warehouse/embedded/session.hpp"
+#include "scd_core/warehouse/embedded/translation/cursor.hpp"
+#include "scd_core/warehouse/embedded/translation/expression.hpp"
+
+// The parts of a table's definition. All run inside Transactions::atomically().
+namespace scd::embedded {
+
+// tables.cpp. `elements` lists columns and constraints.
+void create_table(Batch& batch, const TableName& name, Cursor elements);
+StoredTable create_table(Batch& batch, const TableName& name, const Expressions& columns);
+void add_to_table(Batch& batch, StoredTable& table, Cursor elements);
+void drop_column(Batch& batch, StoredTable& table, const std::string& name);
+// What a column gets when a statement gives it nothing.
+Expression default_of(Batch& batch, const StoredTable& table, const TableColumn& column);
+
+// constraints.cpp
+bool at_constraint(const Cursor& cursor);
+// Takes one constraint, which follows the definition of `column` unless that is empty.
+void add_constraint(Batch& batch, const StoredTable& table, Cursor& cursor, const std::string& column);
+// Takes all from the key columns on.
+void add_index(Batch& batch, const StoredTable& table, Cursor& cursor, const std::string& name, bool unique);
+// Also drops an index. False if there is none of that name.
+bool drop_constraint(Batch& batch, const StoredTable& table, const std::string& name);
+
+}  // namespace scd::embedded
