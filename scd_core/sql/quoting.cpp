@@ -9,9 +9,12 @@ namespace scd::sql {
 std::string quote_name(std::string_view name) { return "[" + replace_all(name, "]", "]]") + "]"; }
 
 std::string quote_text(std::string_view text) {
-    // T-SQL drops a backslash and the line break after it, so a backslash there is doubled, and so is the break.
-    const std::string kept = replace_all(replace_all(text, "\\\n", "\\\\\n\n"), "\\\r\n", "\\\\\r\n\r\n");
-    return "N'" + replace_all(kept, "'", "''") + "'";
+    const std::string quoted = "N'" + replace_all(text, "'", "''") + "'";
+    // T-SQL drops a backslash and the line break after it, so the two go into separate constants.
+    constexpr std::string_view seam = "\\' + CAST(N'' AS nvarchar(max)) + N'";
+    const std::string parted =
+        replace_all(replace_all(quoted, "\\\n", std::string(seam) + "\n"), "\\\r", std::string(seam) + "\r");
+    return parted == quoted ? quoted : "(" + parted + ")";
 }
 
 std::string literal(const Value& value) {

@@ -18,6 +18,11 @@ std::string TableName::shown() const {
     return (prefix.empty() ? "" : prefix + ".") + name;
 }
 
+std::optional<int64_t> Warehouse::object_id(const TableName& name) {
+    const std::optional<Table> table = find_table(name);
+    return table ? std::optional(table->object_id) : std::nullopt;
+}
+
 const TableColumn* Table::find(std::string_view column) const {
     // A case-sensitive database may hold names that differ only in case.
     auto found = std::find_if(columns.begin(), columns.end(), [&](const auto& each) { return each.name == column; });

@@ -73,6 +73,8 @@ public:
     // The warehouse's local time, with its offset.
     virtual Timestamp clock() = 0;
     virtual std::optional<Table> find_table(const TableName& name) = 0;
+    // Cheaper than find_table on a server.
+    virtual std::optional<int64_t> object_id(const TableName& name);
     // The first key column of each of the table's indexes.
     virtual std::vector<std::string> leading_index_columns(const Table& table) = 0;
     // The columns that a foreign key ties to this one.

@@ -41,6 +41,9 @@ CallResult run_call(const Call& call, const CallContext& context) {
     if (!binding.problems.empty()) {
         fail("scd.{}: {} See EXEC scd.Help '{}'.", procedure.name, join(binding.problems, " "), procedure.name);
     }
+    if (binding.arguments.yes("Execute") && !context.refuse_writes.empty()) {
+        fail("scd.{}: {}", procedure.name, context.refuse_writes);
+    }
     check_database(call, context);
     CallResult result;
     try {

@@ -31,6 +31,8 @@ struct CallContext {
     // Connects on first use, so that scd.Help and a bad argument need no warehouse.
     std::function<Warehouse&()> warehouse;
     StepListener on_step;
+    // If not empty, why a call that would write is refused.
+    std::string refuse_writes;
     // The result of scd.Status.
     std::function<std::vector<ResultSet>()> status;
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "scd_core/base/text.hpp"
 #include "scd_core/sql/quoting.hpp"
 
 namespace scd::catalog_views {
@@ -33,15 +34,17 @@ TableColumn read_column(const Row& row) {
 
 std::optional<Table> find_table(Warehouse& warehouse, const TableName& name) {
     std::optional<Table> table;
-    warehouse.query(fmt::format("SELECT o.object_id, s.name, o.name, o.type FROM {0}.objects AS o "
-                                "JOIN {0}.schemas AS s ON s.schema_id = o.schema_id "
-                                "WHERE o.object_id = OBJECT_ID({1}) AND o.type IN ('U', 'V')",
-                                sys_of(name), sql::quote_text(name.quoted())),
-                    {}, [&](const Row& row) {
-                        table = Table{{name.database, to_text(row[1]), to_text(row[2])},
-                                      std::get<int64_t>(row[0]),
-                                      to_text(row[3]).starts_with('V')};
-                    });
+    const std::string database = name.database.empty() ? "DB_ID()" : "DB_ID(" + sql::quote_text(name.database) + ")";
+    warehouse.query(
+        fmt::format("DECLARE @id int = OBJECT_ID({0}); "
+                    "SELECT @id, OBJECT_SCHEMA_NAME(@id, {1}), OBJECT_NAME(@id, {1}) WHERE @id IS NOT NULL",
+                    sql::quote_text(name.quoted()), database),
+        {}, [&](const Row& row) {
+            const std::string schema = is_null(row[1]) ? name.schema : to_text(row[1]);
+            // Where the two differ only in case, the user's spelling reads better.
+            const bool as_typed = is_null(row[2]) || same_name(to_text(row[2]), name.name);
+            table = Table{{name.database, schema, as_typed ? name.name : to_text(row[2])}, std::get<int64_t>(row[0])};
+        });
     if (table) {
         // An alias type stands for its base type, but the built-in CLR types all share one.
         warehouse.query(
@@ -53,7 +56,7 @@ std::optional<Table> find_table(Warehouse& warehouse, const TableName& name) {
                 sys_of(name), table->object_id),
             {}, [&](const Row& row) { table->columns.push_back(read_column(row)); });
     }
-    return table;
+    return table && !table->columns.empty() ? table : std::nullopt;
 }
 
 std::vector<std::string> leading_index_columns(Warehouse& warehouse, const Table& table) {

@@ -12,6 +12,7 @@ namespace {
 using sql::quote_text;
 
 constexpr int64_t fabric_edition = 11;
+constexpr int64_t read_uncommitted = 1;
 
 // SET options made inside sp_executesql end with it, so the caller's survive even a cancelled call.
 constexpr std::string_view neutral_options =
@@ -37,6 +38,9 @@ public:
     void begin() override {
         patience_.reset();
         callers_depth_ = number_from("SELECT @@TRANCOUNT");
+        reads_uncommitted_ =
+            number_from("SELECT transaction_isolation_level FROM sys.dm_exec_sessions WHERE session_id = @@SPID") ==
+            read_uncommitted;
         if (callers_depth_ > 0 && engine() == Engine::Fabric) {
             fail("Fabric has no savepoints, so this call cannot run inside your transaction. Commit it first.");
         }
@@ -85,6 +89,11 @@ public:
     }
 
     std::optional<Table> find_table(const TableName& name) override { return catalog_views::find_table(*this, name); }
+
+    std::optional<int64_t> object_id(const TableName& name) override {
+        const int64_t id = number_from(fmt::format("SELECT ISNULL(OBJECT_ID({}), 0)", quote_text(name.quoted())));
+        return id == 0 ? std::nullopt : std::optional(id);
+    }
 
     std::vector<std::string> leading_index_columns(const Table& table) override {
         return catalog_views::leading_index_columns(*this, table);
@@ -142,12 +151,17 @@ private:
             return fmt::format("DECLARE {} {} = {};\n", variable.name, type_name(variable.type),
                                sql::literal(variable.value));
         });
-        return "EXEC sp_executesql " + quote_text(fmt::format("{}{}{}{}", neutral_options, timeout, declarations, sql));
+        const std::string_view isolation =
+            reads_uncommitted_ ? "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;\n" : "";
+        return fmt::format(
+            "DECLARE @sql nvarchar(max) = {}; EXEC sp_executesql @sql",
+            quote_text(fmt::format("{}{}{}{}{}", neutral_options, isolation, timeout, declarations, sql)));
     }
 
     DbLibClient client_;
     std::optional<Engine> engine_;
     int64_t callers_depth_ = 0;
+    bool reads_uncommitted_ = false;
     std::optional<std::chrono::milliseconds> patience_;
 };
 
