@@ -94,7 +94,7 @@ public:
 
     std::optional<Table> find_table(const TableName& name) override {
         std::optional<StoredTable> table = session_.catalog.find(name);
-        if (table && table->is_view) {
+        if (table && table->has_query()) {
             Collector unheard;
             Batch batch{session_, core_options_, {}, unheard};
             for (const Expression& column : Translator(batch).view_columns(*table)) {

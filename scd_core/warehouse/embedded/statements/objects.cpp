@@ -19,10 +19,9 @@ void change_table(Batch& batch, Cursor& cursor, const std::function<void(StoredT
 void define_view(Batch& batch, Cursor& cursor, bool replaces) {
     Catalog& catalog = batch.session.catalog;
     StoredTable view{{cursor.table_name()}};
-    view.is_view = true;
     view.view_query = sql::text_of(cursor.rest);
     batch.session.transactions.atomically(false, [&] {
-        if (const auto old = catalog.find(view.name); old && old->is_view && replaces) {
+        if (const auto old = catalog.find(view.name); old && old->has_query() && replaces) {
             catalog.drop(*old);
         }
         std::vector<std::string> names;
@@ -42,7 +41,7 @@ void drop_table(Batch& batch, const TableName& name, bool is_view, bool if_exist
     if (!table && if_exists) {
         return;
     }
-    if (!table || table->is_view != is_view) {
+    if (!table || table->has_query() != is_view) {
         reject(3701, "Cannot drop the {} '{}', because it does not exist.", is_view ? "view" : "table", name.shown());
     }
     for (const ColumnReference& reference :

@@ -131,11 +131,10 @@ std::optional<StoredTable> Catalog::find(const TableName& name) {
     table.object_id = number(first[0]);
     table.name = {"", to_text(first[1]), to_text(first[2])};
     table.view_query = to_text(first[3]);
-    table.is_view = !table.view_query.empty();
     table.identity_seed = number(first[4]);
     table.identity = {number(first[5]), number(first[6])};
     for (const Row& row : rows) {
-        if (!table.is_view) {
+        if (!table.has_query()) {
             table.columns.push_back({{to_text(row[7]), parse_type(to_text(row[8]))},
                                      to_text(row[9]),
                                      number(row[10]) != 0,
@@ -152,7 +151,7 @@ StoredTable Catalog::table(const TableName& name) {
     if (!found) {
         reject(208, "Invalid object name '{}'.", name.shown());
     }
-    if (found->is_view) {
+    if (found->has_query()) {
         unsupported("writing to the view {}", name.shown());
     }
     return std::move(*found);
@@ -183,7 +182,7 @@ void Catalog::add(StoredTable& table) {
 
 void Catalog::drop(const StoredTable& table) {
     database_.run("DELETE FROM " + table.home() + "._objects WHERE id = ?", {table.object_id});
-    if (!table.is_view) {
+    if (!table.has_query()) {
         database_.run("DROP TABLE " + table.sql());
     }
 }

@@ -18,6 +18,7 @@ struct StoredTable : Table {
     int64_t identity_seed = 1;
     Sequence identity;
 
+    [[nodiscard]] bool has_query() const { return !view_query.empty(); }
     // SQLite's database, its name there, and both as SQL.
     [[nodiscard]] std::string home() const { return is_temporary(name) ? "temp" : "main"; }
     [[nodiscard]] std::string stored_name() const { return is_temporary(name) ? name.name : name.shown(); }

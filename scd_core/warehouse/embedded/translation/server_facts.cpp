@@ -92,7 +92,7 @@ Expression object_id(const Call& call) {
     const std::vector<sql::Token> tokens = sql::tokenize(name);
     const auto table = call.batch.session.catalog.find(Cursor(tokens).table_name());
     const bool found =
-        table && (call.arguments.size() < 2 || same_name(trim(call.text(1)), table->is_view ? "V" : "U"));
+        table && (call.arguments.size() < 2 || same_name(trim(call.text(1)), table->has_query() ? "V" : "U"));
     return found ? whole(table->object_id) : constant({}, int_type);
 }
 

@@ -140,7 +140,7 @@ Source Translator::named_source(const TableName& name) {
         return *common;
     }
     const std::optional<StoredTable> table = batch_.session.catalog.find(name);
-    if (table && !table->is_view) {
+    if (table && !table->has_query()) {
         return source_of(*table);
     }
     const std::string text = table ? table->view_query : std::string(system_view(name));
