@@ -19,6 +19,10 @@ SELECT CAST(N'é東' AS varchar(5)) AS a, LEN(N'😀') AS b, DATALENGTH(N'ab') A
 --> a|b|c|d|e|f|g|h|i
 --> é?|2|4|0x6100|0.333333|2026-01-01 10:00:00.003333|1234.57|9999-12-31 23:59:59|Mar  4 2026  3:06PM
 GO
+SELECT COUNT(*) AS n FROM dbo.T WHERE (CASE WHEN Code = 'K1' THEN 'a' END + 'b') COLLATE Latin1_General_BIN2 = 'AB';
+--> n
+--> 0
+GO
 -- A misspelled clause must not leave the statement before it to run.
 DELETE FROM dbo.T WHRE Id = 1;
 --! near 'WHRE'

@@ -158,6 +158,9 @@ TEST_CASE("embedded: deep nesting is refused and long lists are not") {
     const auto warehouse = scratch.open();
     CHECK(run(*warehouse, "SELECT " + std::string(5000, '(') + "1" + std::string(5000, ')')).find("nested") !=
           std::string::npos);
+    CHECK(run(*warehouse, "SELECT " + join(std::vector<std::string>(60, "NULLIF("), "") + "1" +
+                              join(std::vector<std::string>(60, ", 2)"), ""))
+              .find("passes") != std::string::npos);
     const std::vector<std::string> terms(300, "CASE WHEN A = 1 OR A IS NULL THEN 1 ELSE 0 END");
     CHECK(run(*warehouse, "SELECT " + join(terms, " + ") + " FROM (SELECT 1 AS A) AS t") == "300");
 }

@@ -84,10 +84,14 @@ void give_total(sqlite3_context* context) {
     give(context, total.count == 0 ? Value() : Exact{total.units, total.scale}.text());
 }
 
+struct OnlyValue {
+    sqlite3_value* kept;
+};
+
 // SQLite would take the first of a subquery's rows.
 void keep_only_value(sqlite3_context* context, int /*unused*/, sqlite3_value** arguments) {
     guarded(context, [&] {
-        auto& kept = state_of<sqlite3_value*>(context);
+        auto& kept = state_of<OnlyValue>(context).kept;
         if (kept != nullptr) {
             reject(512, "Subquery returned more than 1 value.");
         }
@@ -96,7 +100,7 @@ void keep_only_value(sqlite3_context* context, int /*unused*/, sqlite3_value** a
 }
 
 void give_only_value(sqlite3_context* context) {
-    if (auto* kept = state_of<sqlite3_value*>(context)) {
+    if (auto* kept = state_of<OnlyValue>(context).kept) {
         sqlite3_result_value(context, kept);
         sqlite3_value_free(kept);
     }

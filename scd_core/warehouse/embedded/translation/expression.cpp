@@ -77,6 +77,13 @@ Expression text_constant(const std::string& text) {
 
 Expression condition_from(std::string sql) { return {.sql = std::move(sql), .is_condition = true}; }
 
+void require_bounded(const std::string& sql) {
+    constexpr size_t longest = size_t{64} << 20;
+    if (sql.size() > longest) {
+        unsupported("a statement whose translation passes {} bytes", longest);
+    }
+}
+
 Expression derived(std::string sql, const SqlType& type, const Expressions& operands) {
     Expression result{std::move(sql), type};
     for (const Expression& operand : operands) {
@@ -144,7 +151,9 @@ bool ignores_case(const Expression& text) { return sqlite_collation(nvarchar_typ
 
 std::string collated(const Expression& value) {
     const std::string collation = sqlite_collation(value.type, value.collation);
-    return collation.empty() ? value.sql : value.sql + " COLLATE " + collation;
+    // COLLATE binds tighter than ||, and SQLite prefers a collation that it finds further left.
+    const bool is_chain = value.sql.find(" || ") != std::string::npos;
+    return collation.empty() ? value.sql : (is_chain ? "(" + value.sql + ")" : value.sql) + " COLLATE " + collation;
 }
 
 void unify(Expressions& values) {

@@ -27,6 +27,8 @@ using Expressions = std::vector<Expression>;
 Expression constant(Value value, const SqlType& type);
 Expression text_constant(const std::string& text);
 Expression condition_from(std::string sql);
+// Some translations repeat an operand, so nesting can double their size at each level.
+void require_bounded(const std::string& sql);
 // A result that takes its collation from `operands`.
 Expression derived(std::string sql, const SqlType& type, const Expressions& operands);
 

@@ -200,6 +200,7 @@ Expression Translator::factor(Cursor& cursor) {
         return sign == "-" ? negated(number) : number;
     }
     Expression result = primary(cursor);
+    require_bounded(result.sql);
     if (cursor.accept("COLLATE")) {
         if (family_of(result.type) != Family::Text && result.type.kind != TypeKind::Unknown) {
             reject(447, "Expression type {} is invalid for COLLATE clause.", type_name(result.type));
@@ -317,6 +318,9 @@ Expression Translator::column(const std::vector<std::string>& name) {
 
 Query Translator::subquery(Cursor& cursor, bool one_column) {
     Cursor inside = cursor.parenthesized();
+    if (inside.at("WITH")) {
+        inside.unexpected();
+    }
     Query result = query(inside);
     inside.expect_end();
     if (result.into || !result.assigned.empty() || (one_column && result.items.size() != 1)) {

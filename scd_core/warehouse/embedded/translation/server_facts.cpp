@@ -169,7 +169,20 @@ constexpr Probe probes[] = {
      "SELECT SERVERPROPERTY('ProductLevel'); SELECT N''; SELECT 1, 1946157060; SELECT 1"},
     {"select@@spid;", "protocol_version",
      "SELECT @@SPID; SELECT SERVERPROPERTY('ProductLevel'); SELECT N''; SELECT 1, 1946157060; SELECT 1"},
-    {"", "smoenabled", "SELECT CAST(0 AS bit) AS AdminConnection, CAST(1 AS bit) AS SmoEnabled"},
+    {"if(@@microsoftversion", "smoenabled", "SELECT CAST(0 AS bit) AS AdminConnection, CAST(1 AS bit) AS SmoEnabled"},
+    {"selectserverproperty('engineedition'),", "sxi_present",
+     "SELECT SERVERPROPERTY('EngineEdition'), SERVERPROPERTY('ProductVersion'), SERVERPROPERTY('ProductLevel'), "
+     "SERVERPROPERTY('Edition'), SERVERPROPERTY('MachineName'), SERVERPROPERTY('ServerName'), 0"},
+    {"createtable#sver(", "as[server_urn]",
+     "SELECT @@SERVERNAME AS Server_Name, N'Server[@Name=''' + @@SERVERNAME + N''']' AS Server_Urn, "
+     "CAST(NULL AS int) AS Server_ServerType, 0 AS Server_IsContainedAuthentication, 16 AS VersionMajor, "
+     "0 AS VersionMinor, 1000 AS BuildNumber, CAST(0 AS bit) AS IsSingleUser, SERVERPROPERTY('Edition') AS Edition, "
+     "SERVERPROPERTY('EngineEdition') AS EngineEdition, CAST(0 AS bit) AS IsXTPSupported, "
+     "SERVERPROPERTY('ProductVersion') AS VersionString, N'Linux' AS HostPlatform, CAST(0 AS bit) AS "
+     "IsFullTextInstalled"},
+    {"createtable#sver(", "as[processors]", "SELECT 1 AS Processors"},
+    {"createtable#sver(", "as[physicalmemory]", "SELECT 0 AS PhysicalMemory"},
+    {"use[", "authenticating_database_id", "SELECT 0"},
     {"exec", "sp_oledb_ro_usrname", "SELECT CAST('N' AS varchar(1)), USER_NAME()"},
 };
 

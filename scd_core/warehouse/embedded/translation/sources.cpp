@@ -92,6 +92,7 @@ std::string Translator::from_clause(Cursor& cursor) {
         std::vector<Source> neighbours = std::exchange(scopes_.back().sources, {});
         Source next = source(cursor);
         sql += joint + next.sql + " AS " + next.alias;
+        require_bounded(sql);
         neighbours.push_back(std::move(next));
         scopes_.back().sources = std::move(neighbours);
         if (needs_condition) {
@@ -205,7 +206,8 @@ std::string Translator::with_clause(Cursor& cursor) {
         // A recursive query takes its types from the part before UNION.
         Cursor body = Cursor(cursor).parenthesized();
         Cursor anchor = body.until({"UNION"});
-        const std::optional<Query> first = body.done() ? std::nullopt : std::optional(query(anchor));
+        const std::optional<Query> first =
+            body.done() || anchor.at("WITH") ? std::nullopt : std::optional(query(anchor));
         if (first) {
             declare(*first);
         }
