@@ -1,0 +1,24 @@
+#include <fmt/core.h>
+
+#include <exception>
+
+#include "tds_gateway/service/command_line.hpp"
+#include "tds_gateway/service/server.hpp"
+
+int main(int argument_count, char** arguments) {
+    using namespace scd::service;
+    try {
+        const Invocation invocation = read_command_line(argument_count, arguments);
+        switch (invocation.command) {
+            case Command::Serve:
+                serve(invocation.settings);
+                return 0;
+            case Command::Exit:
+                break;
+        }
+        return invocation.exit_status;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "scd-gateway: {}\n", error.what());
+        return 1;
+    }
+}

@@ -1,0 +1,103 @@
+#include "tds_gateway/router/description.hpp"
+
+#include <algorithm>
+
+#include "tds_gateway/tds/wire_type.hpp"
+
+namespace scd::router {
+namespace {
+
+using enum TypeKind;
+
+constexpr SqlType sysname = nvarchar_type(128);
+constexpr SqlType smallint{SmallInt};
+constexpr SqlType tinyint{TinyInt};
+
+// As in sys.types. A time's precision is that at scale 0.
+struct SystemType {
+    TypeKind kind;
+    int64_t id;
+    int64_t precision = 0;
+    int64_t scale = 0;
+};
+
+// clang-format off
+constexpr SystemType system_types[] = {
+    {Bit, 104, 1}, {TinyInt, 48, 3}, {SmallInt, 52, 5}, {Int, 56, 10}, {BigInt, 127, 19}, {Decimal, 106},
+    {SmallMoney, 122, 10, 4}, {Money, 60, 19, 4}, {Real, 59, 24}, {Float, 62, 53}, {Date, 40, 10}, {Time, 41, 8},
+    {SmallDateTime, 58, 16}, {DateTime, 61, 23, 3}, {DateTime2, 42, 19}, {DateTimeOffset, 43, 26}, {Char, 175},
+    {VarChar, 167}, {NChar, 239}, {NVarChar, 231}, {Binary, 173}, {VarBinary, 165}, {UniqueIdentifier, 36},
+};
+// clang-format on
+
+std::vector<std::pair<Column, Value>> describe(const Column& column, int64_t ordinal, const tds::Collation& collation,
+                                               const Value& collation_name) {
+    const tds::WireType wire = tds::wire_type(column.type, collation);
+    const SqlType type = tds::sql_type(wire);
+    const SystemType& system = *std::find_if(std::begin(system_types), std::end(system_types),
+                                             [&](const SystemType& entry) { return entry.kind == type.kind; });
+    const int64_t size = wire.size - (type.has_time_scale() ? tds::time_size(7) - tds::time_size(type.scale) : 0);
+    const int64_t fraction = type.has_time_scale() && type.scale > 0 ? type.scale + 1 : 0;
+    const auto if_text = [&](const Value& value) { return type.is_text() ? value : Value(); };
+    const Value no = int64_t{0};
+    return {
+        {{"is_hidden", bit_type}, no},
+        {{"column_ordinal", int_type}, ordinal},
+        {{"name", sysname}, column.name.empty() ? Value() : column.name},
+        {{"is_nullable", bit_type}, int64_t{1}},
+        {{"system_type_id", int_type}, system.id},
+        {{"system_type_name", nvarchar_type(256)}, type_name(type)},
+        {{"max_length", smallint}, type.length == max_length ? -1 : size},
+        {{"precision", tinyint}, system.precision + type.precision + fraction},
+        {{"scale", tinyint}, system.scale + type.scale},
+        {{"collation_name", sysname}, if_text(collation_name)},
+        {{"user_type_id", int_type}, {}},
+        {{"user_type_database", sysname}, {}},
+        {{"user_type_schema", sysname}, {}},
+        {{"user_type_name", sysname}, {}},
+        {{"assembly_qualified_type_name", nvarchar_type(4000)}, {}},
+        {{"xml_collection_id", int_type}, {}},
+        {{"xml_collection_database", sysname}, {}},
+        {{"xml_collection_schema", sysname}, {}},
+        {{"xml_collection_name", sysname}, {}},
+        {{"is_xml_document", bit_type}, no},
+        {{"is_case_sensitive", bit_type}, int64_t{type.is_text() && (collation[2] & 0x10) == 0}},
+        {{"is_fixed_length_clr_type", bit_type}, no},
+        {{"source_server", sysname}, {}},
+        {{"source_database", sysname}, {}},
+        {{"source_schema", sysname}, {}},
+        {{"source_table", sysname}, {}},
+        {{"source_column", sysname}, {}},
+        {{"is_identity_column", bit_type}, no},
+        {{"is_part_of_unique_key", bit_type}, {}},
+        {{"is_updateable", bit_type}, no},
+        {{"is_computed_column", bit_type}, no},
+        {{"is_sparse_column_set", bit_type}, no},
+        {{"ordinal_in_order_by_list", smallint}, {}},
+        {{"order_by_is_descending", smallint}, {}},
+        {{"order_by_list_length", smallint}, {}},
+        {{"tds_type_id", int_type}, int64_t{wire.id}},
+        {{"tds_length", int_type}, type.kind == Decimal ? 17 : size},
+        {{"tds_collation_id", int_type}, if_text(int64_t{static_cast<int32_t>(tds::Reader(collation).u32())})},
+        {{"tds_collation_sort_id", tinyint}, if_text(int64_t{collation[4]})},
+    };
+}
+
+}  // namespace
+
+ResultSet description_of(const std::vector<Column>& columns, const tds::Collation& collation,
+                         const Value& collation_name) {
+    ResultSet result;
+    for (const auto& [heading, value] : describe({}, 0, collation, collation_name)) {
+        result.columns.push_back(heading);
+    }
+    for (const Column& column : columns) {
+        Row& row = result.rows.emplace_back();
+        for (const auto& [heading, value] : describe(column, std::ssize(result.rows), collation, collation_name)) {
+            row.push_back(value);
+        }
+    }
+    return result;
+}
+
+}  // namespace scd::router

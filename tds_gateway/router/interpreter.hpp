@@ -1,0 +1,44 @@
+#pragma once
+
+#include "tds_gateway/router/call_runner.hpp"
+#include "tds_gateway/router/split.hpp"
+
+namespace scd::router {
+
+// Runs the batches and procedures of one request: calls here, the rest on the warehouse. Stops by throwing.
+class Interpreter {
+public:
+    Interpreter(const Caller& caller, const tds::Request& request, tds::Reply& reply)
+        : caller_(caller), request_(request), reply_(reply), calls_(caller, request, reply) {}
+
+    void run(const std::string& sql, Scope& scope);
+    // The columns of the first result set, if there is one. Runs nothing.
+    std::vector<Column> describe(const std::string& sql, Scope& scope);
+
+    void invoke(const ProcedureName& name, std::span<Actual> arguments, const std::string& options = "");
+    void run_parameterized(const std::string& sql, const std::string& declarations, std::span<Actual> arguments);
+
+private:
+    void forward(const ForwardStep& step, Scope& scope);
+    void exec(const CallStep& step, Scope& scope);
+    void run_for_wrappers(const std::string& sql, Scope& scope);
+    void run_whole(const std::string& sql, Scope& scope);
+    void describe_first_result_set(const ProcedureName& name, std::span<Actual> arguments);
+
+    const Caller& caller_;
+    const tds::Request& request_;
+    tds::Reply& reply_;
+    CallRunner calls_;
+    int nesting_ = 0;
+};
+
+// The text of a system procedure's argument; empty if it is NULL or missing.
+std::string text_argument(std::span<const Actual> arguments, size_t index);
+
+// Those that follow the first `count`.
+std::span<Actual> after(std::span<Actual> arguments, size_t count);
+
+// A system procedure named in another database runs its statement there.
+std::string in_database_of(const ProcedureName& name, const std::string& sql);
+
+}  // namespace scd::router

@@ -1,0 +1,112 @@
+#include "tds_gateway/router/route.hpp"
+
+#include <algorithm>
+
+#include "scd_core/base/text.hpp"
+
+namespace scd::router {
+namespace {
+
+constexpr int max_nesting = 8;  // of dynamic SQL; a deeper call is left to the wrappers
+
+Route route_at(std::string_view sql, const Scope& scope, int nesting);
+
+std::optional<std::string> statement_argument(sql::Tokens tokens, const Scope& scope) {
+    const size_t at = tokens.size() > 2 && tokens[1].is("=") ? 2 : !tokens.empty() && tokens[0].is("(") ? 1 : 0;
+    if (at >= tokens.size()) {
+        return std::nullopt;
+    }
+    if (tokens[at].kind == sql::TokenKind::String) {
+        return tokens[at].unquoted();
+    }
+    const Variable* parameter = scope.find(tokens[at].text);
+    const auto* text = parameter != nullptr ? std::get_if<std::string>(&parameter->value) : nullptr;
+    return text != nullptr ? std::optional(*text) : std::nullopt;
+}
+
+std::optional<sql::Tokens> exec_at(const Clause& clause, bool is_first, const Scope& scope, int nesting) {
+    const bool has_keyword = clause.is("EXEC") || clause.is("EXECUTE");
+    if (!has_keyword && !(is_first && clause.tokens[0].is_name())) {
+        return std::nullopt;
+    }
+    const sql::Tokens after_keyword = clause.tokens.subspan(has_keyword ? 1 : 0);
+    sql::Tokens arguments = after_keyword;
+    const auto head = take_exec_head(arguments);
+    if (!head || head->name.is_call()) {
+        return head ? std::optional(after_keyword) : std::nullopt;
+    }
+    if (!head->name.is_system("sp_executesql") && !head->name.is_system("sp_describe_first_result_set")) {
+        return std::nullopt;
+    }
+    const auto text = nesting < max_nesting ? statement_argument(arguments, scope) : std::nullopt;
+    return text && route_at(*text, {}, nesting + 1) == Route::Split ? std::optional(after_keyword) : std::nullopt;
+}
+
+bool defines_module(const Clause& clause) {
+    const auto kinds = {std::string_view("PROC"), {"PROCEDURE"}, {"FUNCTION"}, {"TRIGGER"}};
+    return clause.is("CREATE", kinds) || clause.is("ALTER", kinds);
+}
+
+bool reshapes_results(const Clause& clause) {
+    const auto is_phrase = [](const sql::Token& left, const sql::Token& right) {
+        return left.is("RESULT") && right.is("SETS");
+    };
+    return std::adjacent_find(clause.tokens.begin(), clause.tokens.end(), is_phrase) != clause.tokens.end();
+}
+
+Route route_of_clauses(const std::vector<Clause>& clauses, const Scope& scope, int nesting) {
+    if (std::any_of(clauses.begin(), clauses.end(), defines_module)) {
+        return Route::Warehouse;
+    }
+    Route route = Route::Warehouse;
+    for (size_t at = 0; at < clauses.size(); ++at) {
+        const Clause& clause = clauses[at];
+        if (!exec_at(clause, at == 0, scope, nesting)) {
+            continue;
+        }
+        const bool feeds_insert =
+            at > 0 && clause.continues && clauses[at - 1].is("INSERT") && !clauses[at - 1].mentions("VALUES");
+        if (clause.controlled || feeds_insert || reshapes_results(clause)) {
+            return Route::Wrappers;
+        }
+        route = Route::Split;
+    }
+    return route;
+}
+
+Route route_at(std::string_view sql, const Scope& scope, int nesting) {
+    std::string text;
+    std::vector<sql::Token> tokens;
+    try {
+        text = without_call_escapes(sql, scope.variables, scope.outputs);
+        tokens = sql::tokenize(text);
+    } catch (const Error&) {
+        return Route::Warehouse;  // an unclosed quote, which it reports in its own words
+    }
+    return route_of_clauses(outline(tokens), scope, nesting);
+}
+
+}  // namespace
+
+bool may_hold_call(tds::ByteView text) {
+    const auto unit = [&](size_t index) { return text[2 * index] | text[2 * index + 1] << 8; };
+    constexpr int lower_case = 0x20;
+    for (size_t at = 0; at + 4 <= text.size() / 2; ++at) {
+        if ((unit(at) | lower_case) == 's' && (unit(at + 1) | lower_case) == 'c' &&
+            (unit(at + 2) | lower_case) == 'd') {
+            const int next = unit(at + 3);
+            if (next != '_' && !(next < 0x80 && std::isalnum(next) != 0)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+Route route_of(std::string_view sql, const Scope& scope) { return route_at(sql, scope, 0); }
+
+std::optional<sql::Tokens> gateway_exec(const Clause& clause, bool is_first, const Scope& scope) {
+    return exec_at(clause, is_first, scope, 0);
+}
+
+}  // namespace scd::router

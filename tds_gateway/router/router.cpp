@@ -1,0 +1,312 @@
+#include "tds_gateway/router/router.hpp"
+
+#include <algorithm>
+
+#include "scd_core/base/text.hpp"
+#include "scd_core/sql/quoting.hpp"
+#include "tds_gateway/router/route.hpp"
+#include "tds_gateway/router/statement_procedures.hpp"
+
+namespace scd::router {
+namespace {
+
+using tds::PacketType;
+
+// Far above the handles that the warehouse gives for the statements that are relayed to it.
+constexpr int64_t first_handle = 0x7000'0000;
+constexpr int64_t handle_count = 0x0FFF'FFFF;
+constexpr size_t max_prepared_bytes = size_t{16} * 1024 * 1024;
+constexpr size_t prepared_overhead = 256;
+
+constexpr std::string_view no_distributed_transactions =
+    "scd-gateway cannot take part in a distributed transaction. On the calling server, run EXEC sp_serveroption "
+    "'<linked server>', 'remote proc transaction promotion', 'false', and call outside any explicit transaction.";
+
+std::vector<Actual> actuals_of(const tds::Rpc& rpc) {
+    std::vector<Actual> actuals;
+    for (const tds::RpcParameter& parameter : rpc.parameters) {
+        const bool needs_mark = !parameter.name.empty() && parameter.name[0] != '@';
+        actuals.push_back({(needs_mark ? "@" : "") + parameter.name, tds::sql_type(parameter.type),
+                           parameter.use_default ? std::nullopt : std::optional(parameter.value()), parameter.output});
+    }
+    return actuals;
+}
+
+bool may_hold_call(const tds::RpcParameter& parameter) {
+    Bytes chunks;
+    tds::Reader reader(parameter.field);
+    return SqlType{parameter.type.kind}.is_unicode() &&
+           router::may_hold_call(
+               tds::read_field(reader, parameter.type, tds::Place::Parameter, &chunks).value_or(tds::ByteView()));
+}
+
+std::string statement_of(const tds::TransactionRequest& request) {
+    using enum tds::TransactionRequest::Kind;
+    const std::string_view verb = request.kind == Begin    ? "BEGIN"
+                                  : request.kind == Commit ? "COMMIT"
+                                  : request.kind == Save   ? "SAVE"
+                                                           : "ROLLBACK";
+    return fmt::format("{} TRANSACTION {}", verb, request.name.empty() ? "" : sql::quote_name(request.name));
+}
+
+}  // namespace
+
+bool Router::may_serve(const tds::Request& request) {
+    if (request.reset != 0) {
+        forget_prepared();
+    }
+    if (!caller_.backend.relays() || request.type == PacketType::Bulk) {
+        return !caller_.backend.relays();
+    }
+    const tds::ByteView body = tds::split_headers(request.payload).body;
+    if (request.type == PacketType::Batch) {
+        return router::may_hold_call(body);
+    }
+    if (request.type == PacketType::Transaction) {
+        return tds::TransactionRequest{static_cast<tds::TransactionRequest::Kind>(tds::Reader(body).u16())}
+            .is_distributed();
+    }
+    const auto may_own = [&](const tds::Rpc& rpc) {
+        const std::string name = to_lower(rpc.name);
+        return name.find("scd") != std::string::npos || name.find("sp_reset_connection") != std::string::npos ||
+               owns_handle(rpc) ||
+               std::any_of(rpc.parameters.begin(), rpc.parameters.end(),
+                           [](const tds::RpcParameter& parameter) { return may_hold_call(parameter); });
+    };
+    try {
+        const std::vector<tds::Rpc> rpcs = tds::decode_rpcs(body);
+        return std::any_of(rpcs.begin(), rpcs.end(), may_own);
+    } catch (const tds::ProtocolError&) {
+        return false;  // the warehouse may know better, and says so if not
+    }
+}
+
+bool Router::serve(const tds::Request& request, const tds::Reply::Sink& sink) {
+    tds::Reply reply(sink, caller_.collation);
+    const bool relays = caller_.backend.relays();
+    std::string sql;
+    std::vector<tds::Rpc> rpcs;
+    std::function<void()> work;
+    try {
+        if (request.type == PacketType::Bulk) {
+            fail("The embedded warehouse takes no bulk loads. Use INSERT.");
+        }
+        const tds::ByteView body = tds::split_headers(request.payload).body;
+        if (request.type == PacketType::Transaction) {
+            work = [&, transaction = tds::decode_transaction_request(body)] { serve_transaction(transaction, reply); };
+        } else if (request.type == PacketType::Rpc) {
+            rpcs = tds::decode_rpcs(body);
+        } else {
+            sql = tds::from_utf16(body);
+            work = [&] {
+                Scope scope;
+                Interpreter(caller_, request, reply).run(sql, scope);
+            };
+        }
+    } catch (const Error& error) {
+        if (relays && request.type != PacketType::Transaction) {
+            return false;
+        }
+        work = [error] { throw error; };
+    }
+    const auto is_ours = [&](const tds::Rpc& rpc) { return !relays || owns(rpc); };
+    if (relays && (request.type == PacketType::Batch ? route_of(sql, {}) == Route::Warehouse
+                                                     : !work && std::none_of(rpcs.begin(), rpcs.end(), is_ours))) {
+        return false;
+    }
+
+    caller_.backend.begin_request(request);
+    if (request.reset != 0) {
+        attempt(reply, [&] {
+            reset(request.reset, reply);
+            reply.connection_was_reset();
+        });
+    }
+    if (work) {
+        attempt(reply, work);
+    }
+    for (size_t at = 0; at < rpcs.size() && !request.stop.stop_requested(); ++at) {
+        attempt(reply, [&] {
+            if (rpcs[at].skipped) {
+                reply.begin_procedure();
+                fail("The client asked that {} not be run.", rpcs[at].name);
+            }
+            is_ours(rpcs[at]) ? serve_rpc(rpcs[at], request, reply) : caller_.backend.pass(rpcs[at], reply);
+        });
+    }
+    reply.finish();
+    return true;
+}
+
+void Router::attempt(tds::Reply& reply, const std::function<void()>& work) {
+    std::optional<tds::Notice> failure;
+    try {
+        try {
+            work();
+            return;
+        } catch (const ConnectionLost&) {
+            throw;
+        } catch (const Cancelled&) {
+        } catch (const ReportedError&) {
+        } catch (const WarehouseError& error) {
+            failure = tds::Notice{error.what(), error.number};
+        } catch (const Error& error) {
+            failure = tds::Notice{error.what()};
+        } catch (const std::exception& error) {
+            failure = tds::Notice{fmt::format("Internal error in scd-gateway: {}", error.what())};
+        }
+        caller_.backend.announce_transaction(reply);
+    } catch (const ConnectionLost& error) {
+        reply.error(failure.value_or(tds::Notice{error.what()}));
+        reply.abandon();
+        reply.finish();
+        throw;
+    }
+    if (failure) {
+        reply.error(*failure);
+    }
+    reply.abandon();
+}
+
+bool Router::owns_handle(const tds::Rpc& rpc) const {
+    if (prepared_.empty() || rpc.parameters.empty() || !SqlType{rpc.parameters[0].type.kind}.is_integer()) {
+        return false;
+    }
+    const Value handle = rpc.parameters[0].value();
+    return !is_null(handle) && prepared_.contains(std::get<int64_t>(handle));
+}
+
+bool Router::owns(const tds::Rpc& rpc) const {
+    try {
+        const auto name = parse_procedure_name(rpc.name);
+        if (!name) {
+            return route_of(rpc.name, {}) == Route::Split;
+        }
+        if (name->is_call() || name->is_system("sp_reset_connection")) {
+            return true;
+        }
+        if (name->is_system("sp_execute") || name->is_system("sp_unprepare")) {
+            return owns_handle(rpc);
+        }
+        const StatementProcedure* procedure = find_statement_procedure(*name);
+        if (procedure == nullptr || procedure->statement >= rpc.parameters.size()) {
+            return false;
+        }
+        const std::string sql = to_text(rpc.parameters[procedure->statement].value());
+        if (route_of(sql, {}) == Route::Split) {
+            return true;
+        }
+        // The statement may run one of its parameters.
+        std::vector<Actual> arguments = actuals_of(rpc);
+        const Parameters parameters(text_argument(arguments, procedure->declarations),
+                                    after(arguments, procedure->values));
+        return route_of(sql, parameters.scope) == Route::Split;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+void Router::serve_rpc(const tds::Rpc& rpc, const tds::Request& request, tds::Reply& reply) {
+    reply.begin_procedure();
+    Interpreter interpreter(caller_, request, reply);
+    std::vector<Actual> arguments = actuals_of(rpc);
+    const auto name = parse_procedure_name(rpc.name);
+    if (!name) {
+        if (!trim(rpc.name).starts_with('{')) {
+            fail("Could not find stored procedure '{}'.", rpc.name);
+        }
+        interpreter.run_parameterized(rpc.name, "", arguments);  // an ODBC call escape
+    } else if (name->is_system("sp_reset_connection")) {
+        reset(tds::packet_status::reset, reply);
+    } else if (name->is_system("sp_prepare") || name->is_system("sp_prepexec") || name->is_system("sp_prepexecrpc") ||
+               name->is_system("sp_execute") || name->is_system("sp_unprepare")) {
+        prepare(*name, arguments, interpreter, reply);
+    } else {
+        interpreter.invoke(*name, arguments);
+    }
+    std::vector<std::pair<size_t, Value>> outputs;
+    for (size_t at = 0; at < arguments.size(); ++at) {
+        if (arguments[at].output) {
+            outputs.emplace_back(at, arguments[at].value.value_or(Value()));
+        }
+    }
+    reply.end_procedure(rpc.parameters, std::move(outputs));
+}
+
+void Router::prepare(const ProcedureName& name, std::span<Actual> arguments, Interpreter& interpreter,
+                     tds::Reply& reply) {
+    const auto size_of = [](const Prepared& one) {
+        return prepared_overhead + one.sql.size() + one.declarations.size();
+    };
+    const auto execute = [&](const Prepared& statement, std::span<Actual> values) {
+        statement.procedure ? interpreter.invoke(*statement.procedure, values)
+                            : interpreter.run_parameterized(statement.sql, statement.declarations, values);
+    };
+    if (arguments.empty()) {
+        fail("{} needs a handle.", name.procedure);
+    }
+    const auto* handle = arguments[0].value ? std::get_if<int64_t>(&*arguments[0].value) : nullptr;
+    const auto known = handle != nullptr ? prepared_.find(*handle) : prepared_.end();
+    const StatementProcedure* procedure = find_statement_procedure(name);
+    if (procedure == nullptr && known == prepared_.end()) {
+        fail("Could not find prepared statement with handle {}.", text_argument(arguments, 0));
+    }
+    if (name.is_system("sp_execute")) {
+        execute(known->second, after(arguments, 1));
+        return;
+    }
+    if (known != prepared_.end()) {  // drivers also release a handle by preparing over it
+        prepared_bytes_ -= size_of(known->second);
+        prepared_.erase(known);
+    }
+    if (procedure == nullptr) {
+        return;
+    }
+
+    Prepared statement{text_argument(arguments, procedure->statement),
+                       text_argument(arguments, procedure->declarations)};
+    if (name.is_system("sp_prepexecrpc")) {
+        statement.procedure = parse_procedure_name(statement.sql);
+    }
+    if (prepared_bytes_ + size_of(statement) > max_prepared_bytes) {
+        fail("This connection's prepared statements pass the limit of 16 MiB. Release some with sp_unprepare.");
+    }
+    if (!name.is_system("sp_prepare")) {
+        execute(statement, after(arguments, procedure->values));
+    } else if (text_argument(arguments, 3) != "0") {  // the option that asks for the columns
+        Parameters parameters(statement.declarations, {});
+        if (const auto columns = interpreter.describe(statement.sql, parameters.scope); !columns.empty()) {
+            reply.result({columns});
+        }
+    }
+    const int64_t made = first_handle + handles_made_++ % handle_count;
+    prepared_bytes_ += size_of(statement);
+    prepared_[made] = std::move(statement);
+    arguments[0].value = made;
+}
+
+void Router::serve_transaction(const tds::TransactionRequest& request, tds::Reply& reply) {
+    if (request.is_distributed()) {
+        fail("{}", no_distributed_transactions);
+    }
+    Fragment statement{statement_of(request)};
+    caller_.backend.run(statement, nullptr);
+    caller_.backend.announce_transaction(reply);
+    // After a rollback to a savepoint, the transaction goes on and no other begins.
+    if (request.begins_another &&
+        (request.kind == tds::TransactionRequest::Commit || evaluate(caller_.backend, "@@TRANCOUNT") == Value("0"))) {
+        serve_transaction({}, reply);
+    }
+}
+
+void Router::reset(uint8_t reset_bits, tds::Reply& reply) {
+    forget_prepared();
+    caller_.backend.reset(reset_bits, reply);
+}
+
+void Router::forget_prepared() {
+    prepared_.clear();
+    prepared_bytes_ = 0;
+}
+
+}  // namespace scd::router

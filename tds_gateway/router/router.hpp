@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+
+#include "tds_gateway/router/interpreter.hpp"
+
+namespace scd::router {
+
+// Decides which of one connection's requests are the gateway's, and answers those.
+class Router {
+public:
+    explicit Router(const Caller& caller) : caller_(caller) {}
+
+    // Looks quickly, without blocking. If false, the request must be relayed.
+    bool may_serve(const tds::Request& request);
+    // Blocks. False if the request must be relayed after all; then nothing has been done.
+    // Throws ConnectionLost, after it has replied, if the warehouse is gone.
+    bool serve(const tds::Request& request, const tds::Reply::Sink& sink);
+
+private:
+    struct Prepared {
+        std::string sql;
+        std::string declarations;
+        std::optional<ProcedureName> procedure;  // in place of both, from sp_prepexecrpc
+    };
+
+    [[nodiscard]] bool owns(const tds::Rpc& rpc) const;
+    [[nodiscard]] bool owns_handle(const tds::Rpc& rpc) const;
+    void serve_rpc(const tds::Rpc& rpc, const tds::Request& request, tds::Reply& reply);
+    void prepare(const ProcedureName& name, std::span<Actual> arguments, Interpreter& interpreter, tds::Reply& reply);
+    void serve_transaction(const tds::TransactionRequest& request, tds::Reply& reply);
+    void reset(uint8_t reset_bits, tds::Reply& reply);
+    void forget_prepared();
+    // Ends the reply to a failure as a client expects.
+    void attempt(tds::Reply& reply, const std::function<void()>& work);
+
+    Caller caller_;
+    std::map<int64_t, Prepared> prepared_;
+    size_t prepared_bytes_ = 0;
+    int64_t handles_made_ = 0;
+};
+
+}  // namespace scd::router

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "tds_gateway/service/settings.hpp"
+
+namespace scd::service {
+
+enum class Command { Exit, Serve };
+
+struct Invocation {
+    Command command = Command::Exit;
+    int exit_status = 0;  // for Exit, after help or a usage error has been printed
+    Settings settings;
+};
+
+// Throws Error for settings that do not go together.
+Invocation read_command_line(int argument_count, const char* const* arguments);
+
+}  // namespace scd::service

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "tds_gateway/service/activity.hpp"
+#include "tds_gateway/service/login_throttle.hpp"
+#include "tds_gateway/service/settings.hpp"
+#include "tds_gateway/tds/memory_budget.hpp"
+#include "tds_gateway/transport/address.hpp"
+#include "tds_gateway/transport/tls.hpp"
+
+namespace scd::service {
+
+// Where the warehouse is, and how to trust it.
+struct WarehouseRoute {
+    // Throws Error for a bad address or authority file.
+    explicit WarehouseRoute(const Settings& settings);
+
+    transport::Address address;
+    transport::TlsContext tls;
+    transport::TlsMode mode;
+    std::chrono::milliseconds patience;
+};
+
+// What is read from files at the start, and again on SIGHUP. A connection keeps those that it began with.
+struct Certificates {
+    transport::TlsContext server;
+    std::optional<WarehouseRoute> warehouse;
+};
+
+// What all connections share. Safe on any thread.
+struct SharedState {
+    explicit SharedState(const Settings& chosen);
+
+    const Settings settings;
+    Activity activity;
+    LoginThrottle throttle;
+    tds::MemoryBudget budget;
+    std::atomic<bool> draining = false;
+};
+
+std::chrono::milliseconds from_seconds(double seconds);
+
+}  // namespace scd::service

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "tds_gateway/tds/requests.hpp"
+#include "tds_gateway/tds/tokens.hpp"
+
+namespace scd::tds {
+
+// A DONE token's CurCmd.
+namespace command {
+inline constexpr uint16_t select = 0xC1;
+inline constexpr uint16_t insert = 0xC3;
+inline constexpr uint16_t remove = 0xC4;
+inline constexpr uint16_t update = 0xC5;
+inline constexpr uint16_t execute = 0xE0;
+inline constexpr uint16_t print = 0xF7;
+}  // namespace command
+
+// Writes the reply to one request, and keeps its shape: every DONE but the last says that more follows,
+// and those inside a procedure are DONEINPROC.
+class Reply {
+public:
+    enum class Urgency { CanWait, Now, Last };
+    using Sink = std::function<void(ByteView tokens, Urgency urgency)>;
+
+    Reply(Sink sink, const Collation& collation) : sink_(std::move(sink)), collation_(collation) {}
+
+    void message(std::string_view text);
+    // Sent at once, as by RAISERROR WITH NOWAIT.
+    void progress(std::string_view text);
+    void error(const Notice& notice);
+
+    void columns(const std::vector<Column>& columns);
+    void row(const Row& row);
+    // As under SET NOCOUNT ON.
+    void result(const ResultSet& result);
+    void statement_done(uint16_t command, std::optional<int64_t> rows = {});
+
+    void begin_procedure() { ++depth_; }
+    // `values` pairs the ordinal of each OUTPUT parameter with its value. Writes nothing if it throws.
+    void end_procedure(std::span<const RpcParameter> parameters = {},
+                       std::vector<std::pair<size_t, Value>> values = {});
+    // Closes what an error interrupted. With no return status, a procedure fails its caller.
+    void abandon();
+
+    void transaction_changed(uint64_t before, uint64_t now, Change end = Change::RolledBack);
+    void connection_was_reset();
+    // A token from the warehouse.
+    void pass(const Token& token);
+
+    // Sends what has been written, so that the warehouse's own progress messages stay live.
+    void flush();
+    void finish();
+
+private:
+    Writer next_token();
+    void hold(Done done);
+
+    Sink sink_;
+    Collation collation_;
+    Bytes buffer_;
+    std::optional<Done> held_;  // until we know whether more follows
+    std::vector<WireType> types_;
+    std::vector<std::string> names_;
+    int depth_ = 0;
+};
+
+}  // namespace scd::tds
