@@ -64,6 +64,17 @@ std::string_view trim(std::string_view text) {
     return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(spaces) - first + 1);
 }
 
+std::string shortened(std::string_view text) {
+    size_t end = 100;
+    if (text.size() <= end) {
+        return std::string(text);
+    }
+    while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0) == 0x80) {
+        --end;
+    }
+    return std::string(text.substr(0, end)) + "...";
+}
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
     std::string replaced;
     for (size_t found = 0; (found = text.find(from)) != std::string_view::npos;) {

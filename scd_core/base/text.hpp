@@ -17,6 +17,8 @@ bool same_name(std::string_view left, std::string_view right);
 bool contains_name(const std::vector<std::string>& names, std::string_view name);
 
 std::string_view trim(std::string_view text);
+// For messages: at most the first hundred bytes or so, cut between characters.
+std::string shortened(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 // " Did you mean X?" when one of `names` is a slip of the keyboard away from `typed`; otherwise empty.

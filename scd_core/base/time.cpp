@@ -56,14 +56,16 @@ std::optional<Instant> read_date(const std::string& text) {
     return std::nullopt;
 }
 
-std::optional<Ticks> read_time(const std::string& text) {
-    Ticks time{};
-    for (const char* format : {"%H:%M:%S", "%H:%M", "%I:%M:%S %p", "%I:%M %p"}) {
-        if (read(text, format, time)) {
-            return time;
-        }
+std::optional<Ticks> read_time(const std::string& text, const std::string& half_of_day) {
+    Instant time;
+    if (!read("1970-01-01 " + text, "%F %T", time) && !read("1970-01-01 " + text, "%F %R", time)) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    const Ticks clock = time.time_since_epoch();
+    if (half_of_day.empty() || clock >= hours(13)) {
+        return same_name(half_of_day, "AM") ? std::nullopt : std::optional(clock);
+    }
+    return clock % hours(12) + hours(same_name(half_of_day, "PM") ? 12 : 0);
 }
 
 }  // namespace
@@ -76,8 +78,7 @@ Timestamp parse_timestamp(std::string_view text) {
     std::smatch parts;
     if (!spelling.empty() && spelling.size() < longest_spelling && std::regex_match(spelling, parts, shape)) {
         const auto day = parts.length(1) == 0 ? sql_epoch : read_date(parts[1]);
-        const auto time = parts[2].matched ? read_time(parts.str(2) + (parts[3].matched ? " " + parts.str(3) : ""))
-                                           : std::optional(Ticks(0));
+        const auto time = parts[2].matched ? read_time(parts[2], parts[3]) : std::optional(Ticks(0));
         std::optional<minutes> offset;
         if (parts[4].matched) {
             offset = parts[5].matched ? hours(std::stoi(parts[6])) + minutes(std::stoi(parts[7])) : minutes(0);

@@ -69,14 +69,18 @@ std::vector<Draft> draft_as_stored(std::vector<Version>& versions) {
     return drafts;
 }
 
+bool ends_before_start(const Span& span, const Policy& policy) {
+    return span.to && (policy.inclusive_ends ? *span.to <= span.from : *span.to < span.from);
+}
+
 int64_t mend(std::vector<Draft>& drafts, const Policy& policy) {
     int64_t mended = 0;
     for (size_t i = 0; i < drafts.size(); ++i) {
         Span& span = drafts[i].span;
-        const bool backwards = span.to && (policy.inclusive_ends ? *span.to <= span.from : *span.to < span.from);
+        const bool backwards = ends_before_start(span, policy);
         std::optional<Instant> end = span.to;
         if (i + 1 == drafts.size()) {
-            end = backwards ? tick_after(span.from, policy) : end;
+            end = backwards && policy.mends_last_end ? tick_after(span.from, policy) : end;
         } else if (const Instant next = drafts[i + 1].span.from; backwards || span.contains(next)) {
             end = next;
         }

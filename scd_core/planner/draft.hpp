@@ -25,6 +25,7 @@ int64_t mend(std::vector<Draft>& drafts, const Policy& policy);
 // Sorts the events by time and drops copies. Refuses those that disagree at one time, have none, or lie in the future.
 void settle_events(std::vector<Event>& events, const Policy& policy);
 
+bool ends_before_start(const Span& span, const Policy& policy);
 bool agree(const Event& left, const Event& right);
 Instant tick_after(Instant time, const Policy& policy);
 void refuse_several_current(const std::vector<Version>& versions);

@@ -77,8 +77,7 @@ private:
             }
         } else if (open == nullptr || open->tombstone ||
                    open->values[Type2].label != change.state->values[Type2].label ||
-                   (open->origin != nullptr && next_row_ < stored_.size() && anchors_[next_row_] == change.tick &&
-                    !stored_[next_row_].span.is_empty())) {
+                   (open->origin != nullptr && next_row_ < stored_.size() && anchors_[next_row_] == change.tick)) {
             begin_version(change.tick, change.state->values, false, change.state->origin == Origin::New);
         } else {
             drafts_[*open_].values[Type1Current] = change.state->values[Type1Current];
@@ -93,8 +92,7 @@ private:
 
     void place(const Draft& row, Instant anchor) {
         const bool shares_start = next_row_ + 1 < stored_.size() && stored_[next_row_ + 1].span.from == row.span.from;
-        if (row.span.is_empty() &&
-            (shares_start || !open_ || drafts_[*open_].origin != nullptr || drafts_[*open_].span.from != anchor)) {
+        if (row.span.is_empty() && (shares_start || !open_)) {
             drafts_.push_back(row);
             return;
         }
@@ -138,9 +136,8 @@ void share_member_values(std::vector<Draft>& drafts, const std::vector<KnownEven
     const auto latest = std::find_if(events.rbegin(), events.rend(), is_state);
     for (Draft& draft : drafts) {
         draft.values[Type1] = latest->values[Type1];
-        if (draft.origin == nullptr || first->origin >= Origin::Redelivered) {
-            draft.values[Type0] = first->values[Type0];
-        }
+        const bool keeps_type0 = draft.origin != nullptr && first->origin < Origin::Redelivered;
+        draft.values[Type0] = (keeps_type0 ? draft.origin->values : first->values)[Type0];
     }
 }
 

@@ -16,7 +16,10 @@ MemberPlan plan_feed(Member& member, const Policy& policy, Counts& counts);
 // The observed rows are the history of the columns in group Type2. The one remembered row holds NULLs.
 MemberPlan plan_backfill(Member& member, const Policy& policy, Counts& counts);
 
-// Mends the dates, flags and numbers. A member with an observed row has all its versions rewritten.
+// Gives a member without versions a placeholder, which a later load completes.
+MemberPlan plan_inferred(Member& member, const Policy& policy, Counts& counts);
+
+// Mends the ends, flags and numbers, and rewrites stale versions.
 MemberPlan plan_repair(Member& member, const Policy& policy, Counts& counts);
 
 }  // namespace scd

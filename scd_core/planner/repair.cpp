@@ -13,8 +13,9 @@ MemberPlan plan_repair(Member& member, const Policy& policy, Counts& counts) {
         return {};
     }
     counts.mended += mend(drafts, policy);
+    counts.unknown_ends += static_cast<int>(!drafts.empty() && ends_before_start(drafts.back().span, policy));
     for (Draft& draft : drafts) {
-        draft.touched = !member.observed.empty();
+        draft.touched = draft.origin->stale;
     }
     return {edits_towards(drafts, member.versions, policy, counts)};
 }

@@ -165,6 +165,16 @@ private:
 
 }  // namespace
 
+MemberPlan plan_inferred(Member& member, const Policy& policy, Counts& counts) {
+    if (!member.versions.empty()) {
+        return {};
+    }
+    const Draft placeholder{.span = {policy.first_valid_from.value_or(sql_epoch)},
+                            .inferred = true,
+                            .values = member.observed.at(0).values};
+    return {edits_towards({placeholder}, {}, policy, counts)};
+}
+
 MemberPlan plan_snapshot(Member& member, const Policy& policy, Counts& counts) {
     const Event& row = single_row(member.observed);
     if (is_up_to_date(member.versions, row, policy)) {

@@ -46,6 +46,7 @@ struct Version {
     bool flagged = true;  // the current flag as stored; without such a column, whether the span is open
     bool tombstone = false;
     bool inferred = false;
+    bool stale = false;  // its computed values are out of date
     std::optional<int64_t> number;
     std::optional<int64_t> durable_key;
     PerGroup<Values> values;
@@ -83,7 +84,8 @@ struct Policy {
     bool numbers_versions = false;
     bool has_durable_key = false;
     bool has_untracked = false;
-    bool looks_back = false;  // a version shows values of earlier ones, so a change reaches all later versions
+    bool looks_back = false;     // a version shows values of earlier ones, so a change reaches all later versions
+    bool mends_last_end = true;  // a last version that ends before it starts gets one tick
     std::optional<Instant> first_valid_from;
     Instant load_time;
     Instant latest_change_time = last_instant;
@@ -115,6 +117,7 @@ struct Counts {
     int64_t changed_members = 0;  // those that had versions before
     int64_t deleted_members = 0;
     int64_t mended = 0;
+    int64_t unknown_ends = 0;  // last versions that a repair leaves ending before they start
     int64_t current_gain = 0;
 };
 

@@ -21,7 +21,7 @@ std::string choose(const Parameter& parameter, const std::string& typed) {
             return choice;
         }
     }
-    fail("'{}' is not one of {}.", typed.substr(0, 100), join(parameter.choices, ", "));
+    fail("'{}' is not one of {}.", shortened(typed), join(parameter.choices, ", "));
 }
 
 Value convert(const Parameter& parameter, const Value& value) {
@@ -47,7 +47,7 @@ Value convert(const Parameter& parameter, const Value& value) {
         const std::string_view fraction(rest);
         if (error != std::errc() || number < 0 ||
             !(fraction.empty() || (fraction[0] == '.' && fraction.find_first_not_of('0', 1) == std::string::npos))) {
-            fail("'{}' is not a whole number from 0 to 2147483647.", text.substr(0, 100));
+            fail("'{}' is not a whole number from 0 to 2147483647.", shortened(text));
         }
         return int64_t{number};
     }

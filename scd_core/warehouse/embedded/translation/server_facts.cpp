@@ -129,9 +129,6 @@ constexpr std::pair<std::string_view, Expression (*)(const Call&)> live_facts[] 
     {"@@TEXTSIZE", [](const Call& call) { return number_option(call, "2147483647"); }},
     {"DB_NAME", [](const Call& call) { return text_constant(call.batch.session.catalog.database_name()); }},
     {"OBJECT_ID", object_id},
-    {"MIN_ACTIVE_ROWVERSION", [](const Call& call) {
-        return converted(whole(call.batch.session.catalog.next_rowversion(), TypeKind::BigInt), {TypeKind::Binary, 8});
-    }},
     {"SCHEMA_ID", [](const Call& call) {
         const std::string name = text_constant(call.text(0)).sql;
         return Expression{"(SELECT rowid FROM _schemas WHERE name = " + name + ")", int_type};
@@ -161,7 +158,7 @@ struct Probe {
     std::string_view answer;
 };
 
-// In small letters, without spaces or comments.
+// In small letters, without spaces.
 constexpr Probe probes[] = {
     {"declare@editionsysname", "connectionprotocol",
      "SELECT 1 AS DatabaseEngineType, SERVERPROPERTY('EngineEdition') AS DatabaseEngineEdition, "
@@ -211,9 +208,9 @@ std::string_view system_view(const TableName& name) {
 }
 
 std::string_view probe_answer(std::string_view batch) {
-    constexpr size_t longest_probe = 16000;
-    const std::string squeezed =
-        to_lower(join(sql::tokenize(batch.size() <= longest_probe ? batch : ""), "", &sql::Token::text));
+    constexpr size_t longest_probe = 8000;
+    std::string squeezed = to_lower(batch.size() <= longest_probe ? batch : "");
+    std::erase_if(squeezed, [](char letter) { return static_cast<unsigned char>(letter) <= ' '; });
     for (const Probe& probe : probes) {
         if (squeezed.starts_with(probe.start) && squeezed.find(probe.mark) != std::string::npos) {
             return probe.answer;

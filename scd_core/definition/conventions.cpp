@@ -1,0 +1,129 @@
+#include "scd_core/definition/conventions.hpp"
+
+#include "scd_core/base/text.hpp"
+#include "scd_core/sql/quoting.hpp"
+
+namespace scd {
+namespace {
+
+std::string is_next_day(const std::string& earlier, const std::string& later) {
+    return fmt::format("DATEDIFF(day, {}, {}) = 1", earlier, later);
+}
+
+void check_open_end(Session& session, const Dimension& dimension, Problems& problems) {
+    const std::string end = dimension.valid_to->in("t");
+    const std::string table = dimension.target.name.shown();
+    const auto sample = [&](const std::string& condition) {
+        return session.rows(
+            fmt::format("SELECT TOP (1) {0} FROM {1} AS t WHERE {2} GROUP BY {0} ORDER BY COUNT(*) DESC", end,
+                        dimension.versions(), condition));
+    };
+    // No real version ends this far ahead. smalldatetime stops in 2079.
+    const std::string far_ahead = sql::literal(Timestamp{midnight(2079, 1, 1)});
+    const std::string is_declared = dimension.open_end ? end + " = " + dimension.open_end_sql() : end + " IS NULL";
+    const auto other =
+        sample(fmt::format("{} >= {} AND CASE WHEN {} THEN 0 ELSE 1 END = 1", end, far_ahead, is_declared));
+    if (!other.empty() &&
+        (!dimension.open_end || to_instant(other[0][0]) < dimension.open_end || sample(is_declared).empty())) {
+        problems.add("Current versions in {} end at {}. Say so: @OpenEnd = '{}'.", table, to_text(other[0][0]),
+                     to_text(other[0][0]));
+    } else if (dimension.open_end && !dimension.control && !sample(end + " IS NULL").empty() &&
+               sample(is_declared).empty()) {
+        problems.add("Current versions in {} end at NULL. Leave @OpenEnd out.", table);
+    }
+}
+
+void check_flag(Session& session, const Dimension& dimension, Problems& problems) {
+    const std::string flag = dimension.current_flag->in("t");
+    const auto is = [&](const std::string& constant) {
+        return flag + (constant == "NULL" ? " IS NULL" : " = " + constant);
+    };
+    const std::string rows = fmt::format("{} AS t WHERE {}", dimension.versions(),
+                                         dimension.control ? "t.scd_control_key IS NOT NULL" : "1 = 1");
+    const Row found =
+        session
+            .rows(fmt::format("SELECT COUNT(CASE WHEN {0} OR {1} OR {2} IS NULL THEN NULL ELSE 1 END), COUNT(CASE WHEN "
+                              "{3} THEN 1 END), COUNT(CASE WHEN {3} AND {0} THEN 1 END) FROM {4}",
+                              is(dimension.flag_on), is(dimension.flag_off), flag, dimension.is_open("t"), rows))
+            .at(0);
+    if (to_integer(found[0]) > 0 || (to_integer(found[1]) > 0 && to_integer(found[2]) == 0)) {
+        const auto commonest = [&](std::string_view negation) {
+            return std::string(trim(to_text(session.value(
+                fmt::format("SELECT TOP (1) {0} FROM {1} AND {2}({3}) GROUP BY {0} ORDER BY COUNT(*) DESC", flag, rows,
+                            negation, dimension.is_open("t"))))));
+        };
+        problems.add(
+            "The values of {} do not fit @FlagValues = '{}'. Most open versions have {}, and most closed ones {}.",
+            dimension.current_flag->name, dimension.setting("FlagValues"), commonest(""), commonest("NOT "));
+    }
+}
+
+void check_ends(Session& session, const Dimension& dimension, Problems& problems) {
+    const Joints joints = count_joints(session, dimension);
+    const int64_t fitting = dimension.inclusive_ends ? joints.one_tick_apart : joints.equal;
+    const std::string table = dimension.target.name.shown();
+    if (dimension.inclusive_ends && joints.equal > fitting) {
+        problems.add("In {} a version ends when the next one starts. Say so: @EndDate = 'EXCLUSIVE'.", table);
+    } else if (joints.one_tick_apart > fitting) {
+        problems.add("In {} a version ends one tick before the next one starts. Say so: @EndDate = 'INCLUSIVE'.",
+                     table);
+    } else if (joints.one_day_apart > fitting) {
+        problems.add(
+            "In {} a version ends the day before the next one starts. Say so: @EndDate = 'INCLUSIVE', @Grain = 'DAY'.",
+            table);
+    }
+}
+
+}  // namespace
+
+std::string is_next_tick(const Dimension& dimension, const std::string& earlier, const std::string& later) {
+    if (dimension.grain.is_day()) {
+        return is_next_day(earlier, later);
+    }
+    // A datetime's ticks are 3 or 4 ms apart. The outer test keeps DATEDIFF from overflowing.
+    const bool in_thirds = dimension.grain.next(sql_epoch) - sql_epoch != dimension.grain.step();
+    const int64_t nanoseconds = in_thirds ? 4'000'000 : dimension.grain.step().count() * 100;
+    const bool is_fine = nanoseconds < 1000;
+    return fmt::format(
+        "CASE WHEN {1} <= {0} OR DATEDIFF(day, {0}, {1}) > 1 THEN 0 WHEN DATEDIFF(second, {0}, {1}) > {2} THEN 0 "
+        "WHEN DATEDIFF({3}, {0}, {1}) <= {4} THEN 1 ELSE 0 END = 1",
+        earlier, later, is_fine ? 1 : 60, is_fine ? "nanosecond" : "microsecond",
+        is_fine ? nanoseconds : nanoseconds / 1000);
+}
+
+Joints count_joints(Session& session, const Dimension& dimension) {
+    const std::string start = dimension.valid_from->in("t");
+    const std::string are_midnights = "j.ends = CAST(j.ends AS date) AND j.next_start = CAST(j.next_start AS date)";
+    const Row row =
+        session
+            .rows(fmt::format(
+                "SELECT COUNT(CASE WHEN j.ends = j.next_start THEN 1 END), COUNT(CASE WHEN {} THEN 1 END), COUNT(CASE "
+                "WHEN {} AND {} THEN 1 END) "
+                "FROM (SELECT {} AS ends, LEAD({}) OVER (PARTITION BY {} ORDER BY {}) AS next_start FROM {} AS t) AS j "
+                "WHERE j.next_start IS NOT NULL",
+                is_next_tick(dimension, "j.ends", "j.next_start"), is_next_day("j.ends", "j.next_start"),
+                dimension.grain.is_day() ? "1 = 0" : are_midnights, dimension.plain_time(dimension.valid_to, "t"),
+                dimension.plain_time(dimension.valid_from, "t"), dimension.key_list("t"), start, dimension.versions()))
+            .at(0);
+    return {*to_integer(row[0]), *to_integer(row[1]), *to_integer(row[2])};
+}
+
+void check_conventions(Session& session, const Dimension& dimension, Problems& problems) {
+    if (dimension.control) {
+        if (const int64_t rows = session.count(fmt::format(
+                "SELECT COUNT_BIG(*) FROM {} AS t WHERE t.scd_control_key IS NULL", dimension.versions()))) {
+            problems.add("{} rows of {} have no row in {}. Add those first.", rows, dimension.target.name.shown(),
+                         dimension.control->name.shown());
+        }
+    }
+    if (dimension.valid_to) {
+        check_open_end(session, dimension, problems);
+        check_ends(session, dimension, problems);
+        problems.throw_if_any();  // the flag is judged by which versions are open
+    }
+    if (dimension.current_flag) {
+        check_flag(session, dimension, problems);
+    }
+}
+
+}  // namespace scd

@@ -1,0 +1,111 @@
+#pragma once
+
+#include "scd_core/definition/registry.hpp"
+#include "scd_core/planner/timeline.hpp"
+#include "scd_core/sql/comparison.hpp"
+
+namespace scd {
+
+inline constexpr int64_t unknown_member_key = -1;
+
+// A column that the definition gives a role.
+struct Field : TableColumn {
+    bool in_control = false;
+
+    [[nodiscard]] std::string quoted() const;
+    [[nodiscard]] std::string in(std::string_view alias) const;
+    [[nodiscard]] sql::Operand operand(std::string_view alias) const { return sql::operand(in(alias), *this); }
+};
+
+// A field whose value comes from the source.
+struct Input : Field {
+    sql::Operand source;
+    std::string slot;  // its name in our own tables
+    Group group = Type2;
+
+    [[nodiscard]] sql::Operand captured(std::string_view alias) const;
+};
+
+struct ComputedField : Field {
+    std::string expression;
+};
+
+// Type 3: the value that another field had before it last changed.
+struct PreviousField : Field {
+    Field of;
+    bool follows_versions = false;  // `of` is Type 2
+};
+
+enum class Deletes { Ignore, Close, Tombstone };
+
+// A definition, checked against the tables as they are now.
+struct Dimension {
+    StoredDefinition stored;
+    Engine engine = Engine::SqlServer;
+    Table target;
+    std::optional<Table> control;
+    std::optional<Table> current_table;
+    std::string source;  // what follows FROM
+
+    Field surrogate;
+    std::vector<Input> keys;
+    std::vector<Input> attributes;
+    std::vector<ComputedField> computed;
+    std::vector<PreviousField> previous;
+    std::optional<Field> valid_from, valid_to, current_flag, deleted_flag, inferred_flag, version_number, durable_key;
+
+    std::optional<sql::Operand> change_time;
+    std::optional<sql::Operand> watermark;
+    std::string delete_when;
+    std::string rewrite_when;  // a condition on versions, aliased t, that a repair must write again
+    bool is_feed = false;
+    Deletes deletes = Deletes::Ignore;
+    bool inclusive_ends = false;
+    Grain grain;
+    std::optional<Instant> open_end;
+    std::optional<Instant> first_valid_from;
+    std::string flag_on, flag_off;  // SQL constants
+
+    [[nodiscard]] std::string setting(const std::string& name) const { return stored.arguments.text(name); }
+    [[nodiscard]] std::optional<int64_t> number_setting(const std::string& name) const;
+
+    // Times are kept in UTC when the clock says so, or when any of them has an offset.
+    [[nodiscard]] bool keeps_utc() const;
+    // A time without an offset is in the zone of the dimension's clock. `local_offset` is the warehouse's.
+    [[nodiscard]] Instant on_timeline(const Timestamp& time, std::chrono::minutes local_offset) const;
+    [[nodiscard]] std::vector<const Input*> inputs() const;  // keys, then attributes
+    [[nodiscard]] std::vector<const Input*> inputs_of(Group group) const;
+    [[nodiscard]] std::vector<const Field*> bookkeeping() const;  // the dates, flags and numbers
+    [[nodiscard]] std::vector<const Field*> fields() const;       // all but the surrogate key
+    [[nodiscard]] std::vector<const TableColumn*> outside_columns() const;
+    // True of a hash of attributes, which stays right when its row is merely closed.
+    [[nodiscard]] bool follows_from_inputs(const ComputedField& field) const;
+    [[nodiscard]] Policy policy() const;
+    // The same dimension, whose source is a query for business keys under their slots' names.
+    [[nodiscard]] Dimension with_key_source(const std::string& query) const;
+
+    // SQL. `versions` is a derived table of every row but the unknown member, with the control table's fields.
+    [[nodiscard]] std::string versions() const;
+    [[nodiscard]] std::string is_open(std::string_view alias) const;
+    [[nodiscard]] std::string is_flagged(std::string_view alias) const;
+    [[nodiscard]] std::string is_current(std::string_view alias) const;
+    [[nodiscard]] std::string open_end_sql() const;
+    [[nodiscard]] std::string plain_time(const std::optional<Field>& field, std::string_view alias) const;
+    [[nodiscard]] std::string key_list(std::string_view alias) const;
+    [[nodiscard]] std::string slot_list(std::string_view alias) const;
+    // The business key of a row of `versions` equals that in the slots of one of our tables.
+    [[nodiscard]] std::string key_matches_slots(std::string_view version, std::string_view slots) const;
+    [[nodiscard]] std::string keys_match(std::string_view left, std::string_view right) const;
+
+    // "Id = 808", from the key's values at the front of `row`.
+    [[nodiscard]] std::string show_key(const Row& row) const;
+    [[nodiscard]] std::string show_keys(const std::vector<Row>& rows) const;
+};
+
+// True when a yes-or-no field exists and says yes.
+std::string is_set(const std::optional<Field>& flag, std::string_view alias);
+
+// How many keys an error message names.
+inline constexpr size_t keys_shown = 10;
+
+}  // namespace scd

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "scd_core/session/session.hpp"
+
+// The definitions, as the warehouse's scd schema stores them.
+namespace scd {
+
+inline constexpr int64_t format_version = 1;
+
+struct StoredDefinition {
+    int64_t id = 0;  // never reused, so the log of a dropped dimension stays its own
+    std::string name;
+    int64_t revision = 0;
+    Arguments arguments;  // of scd.DefineDimension, defaults included
+    // Type 2 columns that were added to a loaded dimension. Backfills after load `awaited_since` settle them.
+    std::vector<std::string> awaited_columns;
+    int64_t awaited_since = 0;
+    std::string layout;  // names the columns and types of its journal and memory tables
+};
+
+bool has_registry(Session& session);
+// Creates the scd schema, its tables and its roles.
+void create_registry(Session& session);
+
+// By name. Refuses a registry in a newer format.
+std::vector<StoredDefinition> list_definitions(Session& session);
+std::optional<StoredDefinition> find_definition(Session& session, std::string_view name);
+StoredDefinition require_definition(Session& session, std::string_view name);
+
+// Gives a new definition its id.
+void store_definition(Session& session, StoredDefinition& definition);
+void delete_definition(Session& session, const StoredDefinition& definition);
+
+}  // namespace scd

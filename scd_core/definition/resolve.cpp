@@ -1,0 +1,152 @@
+#include "scd_core/definition/resolve.hpp"
+
+#include "scd_core/base/text.hpp"
+#include "scd_core/definition/syntax.hpp"
+#include "scd_core/sql/quoting.hpp"
+
+namespace scd {
+namespace {
+
+class SourceReader {
+public:
+    SourceReader(Session& session, const Table& source, Problems& problems)
+        : session_(session), source_(source), problems_(problems) {}
+
+    void read(std::string_view parameter, sql::Operand& operand) {
+        problems_.guard(parameter, [&] {
+            if (const auto name = bare_name(operand.sql)) {
+                const Field column = require_column(source_, *name);
+                operand = sql::operand(column.quoted(), column);
+            } else {
+                expressions_.push_back(&operand);
+            }
+        });
+    }
+
+    // Only the warehouse knows an expression's type.
+    void describe_expressions() {
+        if (expressions_.empty()) {
+            return;
+        }
+        size_t number = 0;
+        const std::string list =
+            join(expressions_, ", ", [&](const auto* each) { return fmt::format("{} AS e{}", each->sql, ++number); });
+        try {
+            const std::vector<Column> columns =
+                session_.describe(fmt::format("SELECT {} FROM {}", list, source_.name.quoted()));
+            for (size_t i = 0; i < expressions_.size(); ++i) {
+                expressions_[i]->type = columns.at(i).type;
+                // Servers differ in the precision that they report for arithmetic, so it is never relied on.
+                expressions_[i]->type.precision = 0;
+            }
+        } catch (const WarehouseError& error) {
+            throw WarehouseError(error.number, fmt::format("An expression over {} is not valid: {}",
+                                                           source_.name.shown(), error.what()));
+        }
+    }
+
+private:
+    Session& session_;
+    const Table& source_;
+    Problems& problems_;
+    std::vector<sql::Operand*> expressions_;
+};
+
+}  // namespace
+
+void Problems::guard(std::string_view parameter, const std::function<void()>& step) {
+    try {
+        step();
+    } catch (const Error& error) {
+        if (typeid(error) != typeid(Error)) {
+            throw;
+        }
+        add("@{}: {}", parameter, error.what());
+    }
+}
+
+void Problems::throw_if_any() const {
+    if (!problems_.empty()) {
+        fail("{}", join(problems_, " "));
+    }
+}
+
+Table require_table(Session& session, std::string_view name) {
+    const TableName parsed = parse_table_name(name);
+    std::optional<Table> table = session.warehouse().find_table(parsed);
+    if (!table) {
+        fail("There is no table or view {} that this login can see.", parsed.shown());
+    }
+    return std::move(*table);
+}
+
+Field require_column(const Table& table, const std::string& name) {
+    const TableColumn* column = table.find(name);
+    if (column == nullptr) {
+        std::vector<std::string> names;
+        for (const TableColumn& each : table.columns) {
+            names.push_back(each.name);
+        }
+        fail("{} has no column {}.{}", table.name.shown(), name, suggestion(name, names));
+    }
+    return {*column};
+}
+
+void resolve_source(Session& session, Dimension& dimension, const Table& source, const std::vector<Input*>& inputs,
+                    Problems& problems) {
+    dimension.source = source.name.quoted();
+    SourceReader reader(session, source, problems);
+    for (Input* input : inputs) {
+        if (input->source.sql.empty() && source.find(input->name) == nullptr) {
+            problems.add("{} has no column {}. Say where its value comes from: @Map = '{} = ...'.", source.name.shown(),
+                         input->name, input->name);
+            continue;
+        }
+        input->source.sql = input->source.sql.empty() ? input->quoted() : input->source.sql;
+        reader.read("Map", input->source);
+    }
+    if (dimension.change_time) {
+        reader.read("ChangeTime", *dimension.change_time);
+    }
+    if (dimension.watermark) {
+        reader.read("Watermark", *dimension.watermark);
+    }
+    problems.throw_if_any();
+    reader.describe_expressions();
+    if (const auto& time = dimension.change_time;
+        time && !time->type.has_date() && !time->type.is_text() && time->type.kind != TypeKind::Unknown) {
+        problems.add("@ChangeTime: {} is {}, not a date.", time->sql, type_name(time->type));
+    }
+    if (const auto& mark = dimension.watermark;
+        mark && !mark->type.is_integer() && !mark->type.has_date() && !mark->type.is_binary()) {
+        problems.add("@Watermark: {} is {}. It must be a rowversion, a binary, an integer or a date.", mark->sql,
+                     type_name(mark->type));
+    }
+    problems.throw_if_any();
+}
+
+Dimension resolve(Session& session, const StoredDefinition& stored, Problems problems) {
+    std::optional<Table> source;
+    problems.guard("Source", [&] { source = require_table(session, stored.arguments.text("Source")); });
+    Dimension dimension = resolve_target(session, stored, problems);
+    if (!source) {
+        problems.throw_if_any();
+    }
+    std::vector<Input*> inputs;
+    for (auto* list : {&dimension.keys, &dimension.attributes}) {
+        for (Input& input : *list) {
+            inputs.push_back(&input);
+        }
+    }
+    resolve_source(session, dimension, *source, inputs, problems);
+    return dimension;
+}
+
+Dimension resolve_without_source(Session& session, const StoredDefinition& stored) {
+    Problems problems;
+    Dimension dimension = resolve_target(session, stored, problems);
+    problems.throw_if_any();
+    return dimension;
+}
+
+}  // namespace scd

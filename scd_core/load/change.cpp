@@ -1,0 +1,193 @@
+#include "scd_core/load/change.hpp"
+
+#include "scd_core/base/text.hpp"
+#include "scd_core/definition/resolve.hpp"
+#include "scd_core/definition/side_tables.hpp"
+#include "scd_core/definition/syntax.hpp"
+#include "scd_core/load/apply.hpp"
+#include "scd_core/load/journal.hpp"
+#include "scd_core/load/preview.hpp"
+
+namespace scd {
+namespace {
+
+// The members that were refused for the same reason as the first one.
+struct Refused {
+    Refusal first;
+    std::vector<int64_t> members;
+};
+
+[[noreturn]] void refuse(Session& session, const Dimension& dimension, const Refused& refused) {
+    const std::string keys = dimension.show_keys(session.rows(
+        fmt::format("SELECT {} FROM #scd_rows WHERE scd_row IN ({}) ORDER BY scd_row", dimension.slot_list(""),
+                    join(refused.members, ", ", [](int64_t member) { return std::to_string(member); }))));
+    const std::string time = refused.first.time > first_instant ? format_timestamp({*refused.first.time}) : "";
+    switch (refused.first.reason) {
+        using enum Refusal::Reason;
+        case Duplicate:
+            fail("The source has duplicate rows that disagree{} for {}. Keep one row for each.",
+                 time.empty() ? "" : ", at one time (first at " + time + "),", keys);
+        case NoTime:
+            fail("The change time is NULL for {}. Every event needs one.", keys);
+        case FutureTime:
+            fail(
+                "The change time is more than a day past the warehouse's clock ({}) for {}. Correct it, or pass "
+                "@AllowFuture = 'Y'.",
+                time, keys);
+        case EndOfTime:
+            fail("A version of {} would start or end at or after {}, which leaves no room before the open end.", keys,
+                 time);
+        case SeveralCurrent:
+            fail(
+                "There are several current versions of {}. scd.CheckDimension shows them, and scd.RepairDimension "
+                "mends them.",
+                keys);
+        case BadKey:
+            fail(
+                "A surrogate key is NULL or shared{} in the versions of {}. scd.RepairDimension gives each row its "
+                "own.",
+                dimension.control ? ", or has no control row," : "", keys);
+        case Type0Changed:
+            break;
+    }
+    fail("A Type 0 column ({}) has changed for {}. Correct the source, or define @Type0Changes = 'IGNORE'.",
+         join(dimension.inputs_of(Type0), ", ", &Input::name), keys);
+}
+
+void keep_side_tables_fitting(Session& session, Dimension& dimension) {
+    try {
+        if (fit_side_tables(session, dimension)) {
+            store_definition(session, dimension.stored);
+        }
+    } catch (const WarehouseError& error) {
+        throw WarehouseError(error.number,
+                             fmt::format("The column types of {} have changed, and its journal could not follow: {} "
+                                         "An administrator must run scd.DefineDimension again.",
+                                         dimension.target.name.shown(), error.what()));
+    }
+}
+
+}  // namespace
+
+void lock_target(Session& session, const Arguments& definition, const Arguments& call) {
+    // A missing table is reported later, with whatever else is wrong.
+    const int64_t table = session.warehouse().object_id(parse_table_name(definition.text("Target"))).value_or(0);
+    session.warehouse().lock(fmt::format("scd:{}", table),
+                             std::chrono::seconds(call.integer("LockTimeoutSeconds").value_or(0)));
+}
+
+StoredDefinition lock_dimension(Session& session, const Arguments& call) {
+    session.begin_step("lock");
+    StoredDefinition definition = require_definition(session, call.text("Dimension"));
+    for (std::string locked; locked != definition.arguments.text("Target");) {
+        locked = definition.arguments.text("Target");
+        lock_target(session, definition.arguments, call);
+        definition = require_definition(session, definition.name);
+    }
+    session.begin_step("prepare");
+    return definition;
+}
+
+RowCounts count_rows(Session& session, const Dimension& dimension) {
+    const Row row = session
+                        .rows(fmt::format("SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN {} THEN 1 END) FROM {} AS t",
+                                          dimension.is_current("t"), dimension.versions()))
+                        .at(0);
+    return {*to_integer(row[0]), *to_integer(row[1])};
+}
+
+Change::Change(Session& session, Dimension& dimension, const Arguments& call, std::string kind)
+    : policy(dimension.policy()), session_(session), dimension_(dimension), planned_as_(&dimension), call_(call) {
+    keep_side_tables_fitting(session, dimension);
+    const Timestamp clock = session.warehouse().clock();
+    zone_offset_ = clock.offset.value_or(std::chrono::minutes(0));
+    entry.id = last_load_id(session, dimension.stored) + 1;
+    entry.kind = std::move(kind);
+    entry.ran_at = std::chrono::floor<std::chrono::microseconds>(on_timeline(clock));
+    entry.load_time = policy.load_time = entry.ran_at;
+    policy.latest_change_time = call.yes("AllowFuture") ? last_instant : entry.ran_at + std::chrono::days(1);
+}
+
+Instant Change::on_timeline(const Timestamp& time) const { return dimension_.on_timeline(time, zone_offset_); }
+
+void Change::plan(const Dimension& dimension, Planner planner, const Captured& captured, Recall recall) {
+    session_.begin_step("plan");
+    planned_as_ = &dimension;
+    const bool one_row_each = planner == plan_snapshot && !captured.has_repeated_keys &&
+                              dimension.deletes != Deletes::Tombstone && dimension.inputs_of(Type0).empty();
+    const auto& durable = dimension.durable_key;
+    plan_.emplace(dimension, one_row_each,
+                  durable ? std::max<int64_t>(0, session_.count(fmt::format("SELECT MAX({}) FROM {} AS t",
+                                                                            durable->in("t"), dimension.versions())))
+                          : 0);
+    if (captured.rows == 0) {
+        return;
+    }
+    const bool has_zoneless_times =
+        dimension.change_time && dimension.change_time->type.kind != TypeKind::DateTimeOffset;
+    const Ticks shift = has_zoneless_times ? on_timeline({sql_epoch}) - sql_epoch : Ticks(0);
+    std::optional<Refused> refused;
+    const MemberConsumer plan_member = [&](int64_t number, Member& member) {
+        for (Event& event : member.observed) {
+            event.time =
+                event.time ? std::optional(std::clamp(*event.time + shift, first_instant, last_instant)) : std::nullopt;
+        }
+        try {
+            MemberPlan planned = planner(member, policy, entry.counts);
+            plan_->add(number, planned);
+        } catch (const Refusal& refusal) {
+            if (!refused) {
+                refused = {refusal};
+            }
+            if (refused->first.reason == refusal.reason && refused->members.size() <= keys_shown) {
+                refused->members.push_back(number);
+            }
+        }
+    };
+    if (one_row_each) {
+        read_members_by_comparison(session_, dimension, plan_member);
+    } else {
+        read_members_by_rank(session_, dimension, captured.rows, recall, plan_member);
+    }
+    if (refused) {
+        refuse(session_, dimension, *refused);
+    }
+}
+
+void Change::finish(Report& report) {
+    session_.begin_step("apply");
+    const Dimension& dimension = *planned_as_;
+    plan_->upload(session_);
+    // An IDENTITY is shared only by force, and then the row counts of the updates show it.
+    if (!dimension.surrogate.identity && entry.counts.changed_members > 0) {
+        refuse_shared_keys(session_, dimension, *plan_);
+    }
+    if (entry.counts.mended > 0 && entry.kind != "repair") {
+        report.messages.push_back(fmt::format(
+            "{} versions of the changed members overlapped or ended before they started; their ends are mended.",
+            entry.counts.mended));
+    }
+    if (!call_.yes("Execute")) {
+        list_edits(session_, dimension, *plan_, call_.integer("PreviewRows").value_or(0), report);
+        return;
+    }
+    const int64_t loads_kept = dimension.number_setting("JournalLoads").value_or(0);
+    entry.changed = !plan_->is_empty() || !entry.backfilled.empty();
+    if (entry.changed && loads_kept > 0) {
+        entry.journal_layout = journal_layout(dimension_);
+        journal_before(session_, dimension_, *plan_, entry.id);
+    }
+    if (!plan_->is_empty()) {
+        entry.inserted = apply(session_, dimension, *plan_, entry.id);
+    }
+    session_.begin_step("record");
+    if (entry.changed) {
+        if (loads_kept > 0) {
+            journal_after(session_, dimension_, *plan_, entry.inserted, entry.id);
+        }
+        trim_journal(session_, dimension_, std::max<int64_t>(loads_kept - 1, 0));
+    }
+    append_entry(session_, dimension.stored, entry);
+}
+
+}  // namespace scd

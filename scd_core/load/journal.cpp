@@ -1,0 +1,59 @@
+#include "scd_core/load/journal.hpp"
+
+#include "scd_core/base/text.hpp"
+#include "scd_core/definition/side_tables.hpp"
+
+namespace scd {
+namespace {
+
+// Copies the versions, aliased t, that `selection` picks.
+void copy_images(Session& session, const Dimension& dimension, int64_t load_id, Image image,
+                 const std::string& selection) {
+    const std::vector<const Field*> fields = dimension.fields();
+    session.execute(fmt::format(
+        "INSERT INTO {} (scd_load, scd_image, scd_key, scd_end, {}) SELECT {}, {}, {}, {}, {} FROM {} AS t {}",
+        journal_of(dimension.stored, dimension.engine).table,
+        join(fields, ", ", [&](const Field* field) { return side_column(*field, dimension.engine).quoted(); }), load_id,
+        static_cast<int>(image), dimension.surrogate.in("t"), image == Image::BeforeClosing ? "p.scd_end" : "NULL",
+        join(fields, ", ", [](const Field* field) { return field->in("t"); }), dimension.versions(), selection));
+}
+
+std::string planned_in(const Dimension& dimension, std::string_view table) {
+    return fmt::format("JOIN {} AS p ON p.scd_key = {}", table, dimension.surrogate.in("t"));
+}
+
+}  // namespace
+
+void journal_before(Session& session, const Dimension& dimension, const Plan& plan, int64_t load_id) {
+    if (plan.closes() > 0) {
+        copy_images(session, dimension, load_id, Image::BeforeClosing, planned_in(dimension, "#scd_closes"));
+    }
+    if (plan.rewrites() > 0) {
+        copy_images(session, dimension, load_id, Image::Before, planned_in(dimension, "#scd_rewrites"));
+    }
+}
+
+void journal_after(Session& session, const Dimension& dimension, const Plan& plan, const KeyRange& inserted,
+                   int64_t load_id) {
+    if (plan.rewrites() > 0) {
+        copy_images(session, dimension, load_id, Image::After, planned_in(dimension, "#scd_rewrites"));
+    }
+    if (plan.inserts() > 0) {
+        copy_images(session, dimension, load_id, Image::After, "WHERE " + inserted.holds(dimension.surrogate.in("t")));
+    }
+}
+
+void trim_journal(Session& session, const Dimension& dimension, int64_t kept) {
+    const std::string has_images = fmt::format("DimensionId = {} AND JournalLayout IS NOT NULL", dimension.stored.id);
+    const std::vector<Row> loads = session.rows(
+        fmt::format("SELECT TOP ({}) LoadId FROM scd.Loads WHERE {} ORDER BY LoadId DESC", kept + 1, has_images));
+    if (std::ssize(loads) > kept) {
+        const int64_t newest_expired = *to_integer(loads.back()[0]);
+        session.execute(fmt::format("DELETE FROM {} WHERE scd_load <= {}",
+                                    journal_of(dimension.stored, dimension.engine).view, newest_expired));
+        session.execute(fmt::format("UPDATE scd.Loads SET JournalLayout = NULL WHERE {} AND LoadId <= {}", has_images,
+                                    newest_expired));
+    }
+}
+
+}  // namespace scd

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "scd_core/definition/dimension.hpp"
+
+// scd.Loads: a row for every call that wrote to a dimension, or would have if anything had changed.
+namespace scd {
+
+struct RowCounts {
+    int64_t rows = 0;
+    int64_t current = 0;
+};
+
+// The surrogate keys of the rows that one call inserted.
+struct KeyRange {
+    std::optional<int64_t> above;  // empty: the table was empty
+    std::optional<int64_t> last;   // empty: nothing was inserted
+
+    [[nodiscard]] std::string holds(const std::string& key_sql) const;
+};
+
+struct LogEntry {
+    int64_t id = 0;
+    std::string kind;  // load, backfill, infer, repair or rekey
+    int64_t revision = 0;
+    Instant load_time;
+    Instant ran_at;
+    Counts counts;
+    std::optional<RowCounts> after;
+    bool changed = false;
+    KeyRange inserted;
+    std::string journal_layout;  // empty when no journal is kept of it
+    std::string watermark;
+    std::string backfilled;
+};
+
+// The newest entry that is not undone and meets the condition.
+std::optional<LogEntry> latest_entry(Session& session, const StoredDefinition& definition, std::string_view condition);
+int64_t last_load_id(Session& session, const StoredDefinition& definition);
+// The highest key that an undone load gave out.
+int64_t highest_undone_key(Session& session, const StoredDefinition& definition);
+std::vector<std::string> columns_awaiting_backfill(Session& session, const StoredDefinition& definition);
+
+// Reads @RunID and @TaskID from the session's variables.
+void append_entry(Session& session, const StoredDefinition& definition, const LogEntry& entry);
+
+}  // namespace scd

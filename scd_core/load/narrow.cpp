@@ -1,0 +1,117 @@
+#include "scd_core/load/narrow.hpp"
+
+#include "scd_core/base/text.hpp"
+#include "scd_core/sql/quoting.hpp"
+
+namespace scd {
+namespace {
+
+// The version, aliased t, already holds what the source has for the group.
+void require_same(const Dimension& dimension, Group group, std::vector<std::string>& conditions) {
+    for (const Input* input : dimension.inputs_of(group)) {
+        const sql::Conversion conversion = conversion_of(dimension, *input);
+        conditions.push_back(sql::same(input->operand("t"), conversion.comparable));
+        if (!conversion.fails.empty() && !input->type.is_text()) {
+            conditions.push_back(sql::is_not(conversion.fails));
+        }
+    }
+}
+
+// What holds for every version of an unchanged member.
+std::vector<std::string> settled_version(const Dimension& dimension) {
+    std::vector<std::string> conditions;
+    require_same(dimension, Type1, conditions);
+    for (const auto& number : {dimension.version_number, dimension.durable_key}) {
+        if (number) {
+            conditions.push_back(number->in("t") + " IS NOT NULL");
+        }
+    }
+    return conditions;
+}
+
+std::vector<std::string> live_version(const Dimension& dimension) {
+    std::vector<std::string> conditions;
+    for (const auto& flag : {dimension.deleted_flag, dimension.inferred_flag}) {
+        if (flag) {
+            conditions.push_back(sql::is_not(is_set(flag, "t")));
+        }
+    }
+    return conditions;
+}
+
+std::vector<std::string> settled_current_version(const Dimension& dimension) {
+    std::vector<std::string> conditions = live_version(dimension);
+    conditions.push_back(dimension.keys[0].in("t") + " IS NOT NULL");
+    for (const Input& key : dimension.keys) {
+        if (const std::string fails = conversion_of(dimension, key).fails; !fails.empty()) {
+            conditions.push_back(sql::is_not(fails));
+        }
+    }
+    require_same(dimension, Type2, conditions);
+    require_same(dimension, Type1Current, conditions);
+    if (dimension.policy().refuses_type0_changes) {
+        require_same(dimension, Type0, conditions);
+    }
+    const std::vector<std::string> on_every_version = settled_version(dimension);
+    conditions.insert(conditions.end(), on_every_version.begin(), on_every_version.end());
+    return conditions;
+}
+
+}  // namespace
+
+std::string mapped_source(const Dimension& dimension) {
+    std::string columns = join(dimension.inputs(), ", ", [](const Input* input) {
+        return fmt::format("{} AS {}", input->source.sql.empty() ? "NULL" : input->source.sql, input->slot);
+    });
+    columns += dimension.change_time ? fmt::format(", {} AS scd_time", dimension.change_time->sql) : "";
+    columns += dimension.watermark ? fmt::format(", {} AS scd_mark", dimension.watermark->sql) : "";
+    const std::string kind =
+        dimension.delete_when.empty() ? "0" : fmt::format("CASE WHEN {} THEN 1 ELSE 0 END", dimension.delete_when);
+    const bool skips_deletes = !dimension.delete_when.empty() && dimension.deletes == Deletes::Ignore;
+    return fmt::format("(SELECT {}, {} AS scd_kind FROM {}{})", columns, kind, dimension.source,
+                       skips_deletes ? " WHERE " + kind + " = 0" : "");
+}
+
+sql::Conversion conversion_of(const Dimension& dimension, const Input& input) {
+    sql::Operand source = input.source;
+    source.sql = "s." + input.slot;
+    return sql::convert(source, input, dimension.engine);
+}
+
+std::string source_key_matches(const Dimension& dimension, const std::function<std::string(const Input&)>& keys) {
+    return join(dimension.keys, " AND ",
+                [&](const Input& key) { return keys(key) + " = " + conversion_of(dimension, key).stored.sql; });
+}
+
+std::string narrowing_query(const Dimension& dimension, const Value& watermark) {
+    const std::string source = mapped_source(dimension);
+    const std::string versions = dimension.versions();
+    const std::string matches = source_key_matches(dimension, [](const Input& key) { return key.in("t"); });
+    const std::string source_keys = join(dimension.keys, ", ", [&](const Input& key) {
+        return fmt::format("{} AS {}", conversion_of(dimension, key).stored.sql, key.slot);
+    });
+    const std::string is_recent =
+        is_null(watermark) ? "" : fmt::format(" AND (s.scd_mark >= {} OR s.scd_mark IS NULL)", sql::literal(watermark));
+
+    std::string query = fmt::format("SELECT {}, 0 AS scd_absent FROM {} AS s LEFT JOIN {} AS t ON {} AND {} WHERE {}{}",
+                                    source_keys, source, versions, matches, dimension.is_current("t"),
+                                    sql::is_not(sql::all_of(settled_current_version(dimension))), is_recent);
+    // Another loader may have left old versions behind when it overwrote a column.
+    if (const auto settled = settled_version(dimension); !settled.empty() && dimension.valid_to && is_null(watermark)) {
+        query +=
+            fmt::format(" UNION ALL SELECT {}, 0 FROM {} AS s JOIN {} AS t ON {} WHERE NOT ({}) AND {}", source_keys,
+                        source, versions, matches, dimension.is_open("t"), sql::is_not(sql::all_of(settled)));
+    }
+    if (dimension.deletes != Deletes::Ignore) {
+        query += fmt::format(
+            " UNION ALL SELECT {}, 1 FROM {} AS t WHERE {} AND {} AND {} AND NOT EXISTS (SELECT 1 FROM {} AS s WHERE "
+            "{})",
+            dimension.key_list("t"), versions, dimension.is_current("t"), sql::all_of(live_version(dimension)),
+            join(dimension.keys, " AND ", [](const Input& key) { return key.in("t") + " IS NOT NULL"; }), source,
+            matches);
+    }
+    return fmt::format("SELECT {0}, MIN(scd_absent) AS scd_absent FROM ({1}) AS changed GROUP BY {0}",
+                       dimension.slot_list(""), query);
+}
+
+}  // namespace scd

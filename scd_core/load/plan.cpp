@@ -1,0 +1,137 @@
+#include "scd_core/load/plan.hpp"
+
+#include <algorithm>
+
+#include "scd_core/base/text.hpp"
+
+namespace scd {
+namespace {
+
+using Action = Edit::Action;
+using Cell = PlanTable::Cell;
+
+constexpr PerGroup<const char*> group_names{"scd_type2", "scd_type1", "scd_type1_current", "scd_type0",
+                                            "scd_untracked"};
+
+Cell ticks(std::optional<Instant> time) { return time ? Cell(time->time_since_epoch().count()) : std::nullopt; }
+Cell row_or_null(int64_t row) { return row == 0 ? std::nullopt : Cell(row); }
+
+}  // namespace
+
+// One list gives both a table's columns and a row's cells, so that they cannot drift apart.
+template <typename Put>
+void Plan::cells(Action action, const Edit& edit, int64_t member, Put put) const {
+    std::optional<Instant> end = edit.span.to;
+    end = end && dimension_.inclusive_ends ? dimension_.grain.previous(*end) : end;
+    put("scd_end", ticks(end), true);
+    put("scd_key", edit.key, false);
+    if (action == Action::Close) {
+        return;
+    }
+    put("scd_member", member, false);
+    put("scd_start", ticks(action == Action::Insert || edit.moves_start ? std::optional(edit.span.from) : std::nullopt),
+        true);
+    if (action == Action::Rewrite) {
+        put("scd_moves_end", edit.moves_end, false);
+    } else {
+        put("scd_order", inserts_.rows(), false);  // the row has begun, so it is counted
+        if (!one_row_each_) {
+            put("scd_split", edit.is_split, false);
+        }
+    }
+    const std::tuple<const std::optional<Field>&, const char*, Cell> numbers[] = {
+        {dimension_.deleted_flag, "scd_deleted", edit.tombstone},
+        {dimension_.inferred_flag, "scd_inferred", edit.inferred},
+        {dimension_.version_number, "scd_number", edit.number},
+        {dimension_.durable_key, "scd_durable", edit.durable_key}};
+    for (const auto& [field, name, cell] : numbers) {
+        if (field) {
+            put(name, cell, false);
+        }
+    }
+    for (const Group group : groups_) {
+        if (action == Action::Rewrite || !one_row_each_) {
+            put(group_names[group], row_or_null(edit.rows[group]), false);
+        }
+    }
+}
+
+template <typename Put>
+void Plan::cells(const Event& event, int64_t member, Put put) const {
+    put("scd_member", member, false);
+    put("scd_kind", static_cast<int64_t>(event.kind), false);
+    put("scd_time", ticks(event.time), true);
+    if (dimension_.is_feed) {
+        put("scd_row", row_or_null(event.values[Untracked].row), false);
+    }
+}
+
+Plan::Plan(const Dimension& dimension, bool one_row_each, int64_t highest_durable_key)
+    : dimension_(dimension),
+      one_row_each_(one_row_each),
+      highest_durable_key_(highest_durable_key),
+      closing_refreshes_(std::any_of(dimension.computed.begin(), dimension.computed.end(),
+                                     [&](const auto& each) { return !dimension.follows_from_inputs(each); })) {
+    std::copy_if(all_groups.begin(), all_groups.end(), std::back_inserter(groups_),
+                 [&](Group group) { return !dimension.inputs_of(group).empty(); });
+    for (const Action action : {Action::Close, Action::Rewrite, Action::Insert}) {
+        cells(action, {}, 0,
+              [&](const char* name, Cell /*cell*/, bool is_time) { table_for(action).add_column(name, is_time); });
+    }
+    cells(Event(), 0, [&](const char* name, Cell /*cell*/, bool is_time) { remembered_.add_column(name, is_time); });
+}
+
+PlanTable& Plan::table_for(Action action) {
+    return action == Action::Close ? closes_ : action == Action::Rewrite ? rewrites_ : inserts_;
+}
+
+void Plan::add(int64_t member, MemberPlan& planned) {
+    const bool needs_durable_key = !planned.edits.empty() && !planned.edits[0].durable_key;
+    highest_durable_key_ += static_cast<int>(needs_durable_key);
+    for (Edit& edit : planned.edits) {
+        edit.durable_key = needs_durable_key ? highest_durable_key_ : edit.durable_key;
+        const Action action = edit.action == Action::Close && closing_refreshes_ ? Action::Rewrite : edit.action;
+        PlanTable& table = table_for(action);
+        cells(action, edit, member, [&](const char* /*name*/, Cell cell, bool /*is_time*/) { table.append(cell); });
+        splits_ += static_cast<int>(edit.is_split);
+        moves_starts_ = moves_starts_ || edit.moves_start;
+        for (const Group group : groups_) {
+            rewritten_[group] = rewritten_[group] || (action == Action::Rewrite && edit.rows[group] != 0);
+        }
+    }
+    for (const Event& event : planned.remember) {
+        if (dimension_.is_feed || dimension_.valid_from) {
+            cells(event, member, [&](const char* /*name*/, Cell cell, bool /*is_time*/) { remembered_.append(cell); });
+        }
+    }
+}
+
+void Plan::upload(Session& session) {
+    for (PlanTable* table : {&closes_, &rewrites_, &inserts_, &remembered_}) {
+        table->upload(session);
+    }
+}
+
+std::string Plan::row_column(Group group) { return fmt::format("p.{}", group_names[group]); }
+
+std::string Plan::join_values() const {
+    std::string joins = " JOIN #scd_rows AS r ON r.scd_row = p.scd_member";
+    for (const Group group : groups_) {
+        joins += one_row_each_ ? ""
+                               : fmt::format(" LEFT JOIN #scd_rows AS r{0} ON r{0}.scd_row = {1}",
+                                             static_cast<int>(group), row_column(group));
+    }
+    return joins;
+}
+
+std::string Plan::value_of(const Input& input) const {
+    const bool in_first_row = one_row_each_ || input.slot.starts_with('k');
+    return input.captured(in_first_row ? "r" : fmt::format("r{}", static_cast<int>(input.group))).sql;
+}
+
+std::string Plan::stored_end() const {
+    const std::string end = fmt::format("CAST(p.scd_end AS {})", type_name(dimension_.valid_to->type));
+    return dimension_.open_end ? fmt::format("COALESCE({}, {})", end, dimension_.open_end_sql()) : end;
+}
+
+}  // namespace scd

@@ -1,0 +1,88 @@
+#include "scd_core/load/plan_table.hpp"
+
+#include <cerrno>
+#include <system_error>
+
+#include "scd_core/base/text.hpp"
+#include "scd_core/sql/comparison.hpp"
+
+namespace scd {
+namespace {
+
+constexpr size_t words_in_memory = 500'000;
+
+[[noreturn]] void fail_to_spool() {
+    fail("The gateway cannot keep the plan in a temporary file: {}.", std::generic_category().message(errno));
+}
+
+}  // namespace
+
+void PlanTable::add_column(std::string name, bool is_time) {
+    columns_.push_back({std::move(name), is_time ? datetime2_type : bigint_type});
+}
+
+void PlanTable::append(Cell cell) {
+    if (column_ == 0) {
+        if (words_.size() >= words_in_memory) {
+            spill();
+        }
+        words_.push_back(0);
+        ++rows_;
+    }
+    words_[words_.size() - 1 - column_] |= static_cast<int64_t>(!cell) << column_;
+    words_.push_back(cell.value_or(0));
+    column_ = (column_ + 1) % columns_.size();
+}
+
+void PlanTable::spill() {
+    if (!file_) {
+        file_.reset(std::tmpfile());
+    }
+    if (!file_ || std::fwrite(words_.data(), sizeof(int64_t), words_.size(), file_.get()) != words_.size()) {
+        fail_to_spool();
+    }
+    words_.clear();
+}
+
+void PlanTable::upload(Session& session) {
+    if (rows_ == 0) {
+        return;
+    }
+    const std::string time_type = sql::finest_time(session.engine());
+    session.create_temporary(name_, join(columns_, ", ", [&](const Column& column) {
+                                 return fmt::format("{} {} NULL", column.name,
+                                                    column.type.is_temporal() ? time_type : "bigint");
+                             }));
+    const size_t width = columns_.size() + 1;
+    if (file_) {
+        spill();
+        if (std::fseek(file_.get(), 0, SEEK_SET) != 0) {
+            fail_to_spool();
+        }
+        words_.resize(width);
+    }
+    int64_t sent = 0;
+    session.warehouse().bulk_insert(name_, columns_, [&](Row& row) {
+        if (sent == rows_) {
+            return false;
+        }
+        if (file_ && std::fread(words_.data(), sizeof(int64_t), width, file_.get()) != width) {
+            fail_to_spool();
+        }
+        const int64_t* words = words_.data() + (file_ ? 0 : static_cast<size_t>(sent) * width);
+        row.resize(columns_.size());
+        for (size_t i = 0; i < columns_.size(); ++i) {
+            if ((words[0] >> i & 1) != 0) {
+                row[i] = Null();
+            } else if (columns_[i].type.is_temporal()) {
+                row[i] = Timestamp{Instant(Ticks(words[i + 1]))};
+            } else {
+                row[i] = words[i + 1];
+            }
+        }
+        ++sent;
+        return true;
+    });
+}
+
+}  // namespace scd

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "scd_core/definition/dimension.hpp"
+
+namespace scd {
+
+struct FieldValue {
+    const Field* field;
+    std::string sql;
+};
+
+// Updates the rows, aliased t, whose surrogate key is `source`'s `key`, in the target and the control table alike.
+// Returns how many rows the statements touched, or -1 if they disagree; `expected` when there was nothing to set.
+int64_t update_fields(Session& session, const Dimension& dimension, const std::vector<FieldValue>& values,
+                      const std::string& source, const std::string& key, const std::string& more_joins,
+                      int64_t expected);
+
+// A computed field's expression, in the field's type. Text and binary are left for the write to refuse if too long.
+std::string computed_value(const ComputedField& field);
+
+// Computes `fields` again for the versions, aliased t, that meet the condition.
+void refresh_computed(Session& session, const Dimension& dimension, const std::vector<const ComputedField*>& fields,
+                      const std::string& condition);
+
+// Sets each Type 3 field that follows versions from the latest earlier version with another value.
+void refresh_previous(Session& session, const Dimension& dimension, const std::string& condition);
+
+// Makes the Type 4 current table mirror the current versions of the members in `members`, or of all when it is empty.
+void refresh_current_table(Session& session, const Dimension& dimension, const std::string& members);
+
+// The columns that the current table shares with the dimension's rows.
+std::vector<Field> mirrored_columns(const Dimension& dimension);
+
+}  // namespace scd

@@ -1,0 +1,185 @@
+#include <algorithm>
+
+#include "scd_core/base/text.hpp"
+#include "scd_core/definition/conventions.hpp"
+#include "scd_core/definition/rules.hpp"
+#include "scd_core/definition/side_tables.hpp"
+#include "scd_core/definition/syntax.hpp"
+#include "scd_core/load/change.hpp"
+#include "scd_core/load/statements.hpp"
+#include "scd_core/procedures/procedures.hpp"
+#include "scd_core/sql/lexer.hpp"
+
+namespace scd {
+namespace {
+
+void lock_registry(Session& session, const Arguments& call) {
+    session.warehouse().lock("scd:definitions", std::chrono::seconds(call.integer("LockTimeoutSeconds").value_or(0)));
+}
+
+Arguments definition_in(const Arguments& call) {
+    Arguments definition;
+    for (const auto& [name, value] : call.all()) {
+        if (!contains_name({"Dimension", "Confirm", "Execute", "LockTimeoutSeconds"}, name)) {
+            definition.set(name, to_text(value));
+        }
+    }
+    return definition;
+}
+
+// Has the warehouse compile what a load would run.
+void check_expressions(Session& session, const Dimension& dimension) {
+    const auto compile = [&](std::string_view what, const std::string& query) {
+        try {
+            session.describe(query);
+        } catch (const WarehouseError& error) {
+            throw WarehouseError(error.number, fmt::format("{}: {}", what, error.what()));
+        }
+    };
+    compile("The source cannot be read as the target's types", capture_query(dimension));
+    for (const ComputedField& field : dimension.computed) {
+        compile("@Computed " + field.name,
+                fmt::format("SELECT {} AS computed FROM {} AS t", computed_value(field), dimension.versions()));
+    }
+}
+
+bool same_names(const std::string& left, const std::string& right) {
+    const std::vector<std::string> a = parse_names(left);
+    const std::vector<std::string> b = parse_names(right);
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(), same_name);
+}
+
+// False when the log, the journal and the memory would describe other rows. A renamed table is still the same.
+bool continues(Session& session, const StoredDefinition& earlier, const Dimension& dimension) {
+    const auto old_target = session.warehouse().object_id(parse_table_name(earlier.arguments.text("Target")));
+    const std::vector<std::string> old_keys = parse_names(earlier.arguments.text("BusinessKey"));
+    const bool keys_were_renamed =
+        old_keys.size() == dimension.keys.size() &&
+        std::none_of(old_keys.begin(), old_keys.end(), [&](const auto& name) { return dimension.target.find(name); });
+    return old_target.value_or(dimension.target.object_id) == dimension.target.object_id &&
+           (keys_were_renamed || same_names(earlier.arguments.text("BusinessKey"), dimension.setting("BusinessKey")));
+}
+
+bool keeps_conventions(const StoredDefinition& earlier, const Dimension& dimension) {
+    const auto settings = {"ValidFrom", "ValidTo", "CurrentFlag", "FlagValues",
+                           "EndDate",   "OpenEnd", "Grain",       "ControlTable"};
+    return std::all_of(settings.begin(), settings.end(), [&](const char* name) {
+        return same_name(earlier.arguments.text(name), dimension.setting(name));
+    });
+}
+
+// Takes over the earlier definition's identity, and works out what the new one means for the rows that are there.
+void succeed(Session& session, const StoredDefinition& earlier, Dimension& dimension, bool has_rows, bool confirmed,
+             Problems& problems) {
+    StoredDefinition& stored = dimension.stored;
+    stored.id = earlier.id;
+    stored.layout = earlier.layout;
+    stored.revision = earlier.revision + static_cast<int>(earlier.arguments.all() != stored.arguments.all());
+    stored.awaited_since = last_load_id(session, earlier);
+    if (!has_rows) {
+        return;
+    }
+    const std::vector<std::string> awaited = columns_awaiting_backfill(session, earlier);
+    const auto was_in = [&](const char* parameter, const Input& input) {
+        return contains_name(parse_names(earlier.arguments.text(parameter)), input.name);
+    };
+    for (const Input& input : dimension.attributes) {
+        const auto groups = {"Type0", "Type1", "Type1Current", "Type2", "Untracked"};
+        const bool was_filled =
+            std::any_of(groups.begin(), groups.end(), [&](const char* group) { return was_in(group, input); });
+        if (input.group == Type2 && (!was_filled || contains_name(awaited, input.name))) {
+            stored.awaited_columns.push_back(input.name);
+        }
+        if (input.group == Type1 && was_in("Type2", input) && !confirmed) {
+            problems.add(
+                "Moving {} from Type 2 to Type 1 erases its history at the next load. To do that, pass @Confirm = 'Y'.",
+                input.name);
+        }
+    }
+}
+
+void forget(Session& session, const StoredDefinition& definition) {
+    drop_side_tables(session, definition);
+    delete_definition(session, definition);
+    session.execute(fmt::format("DELETE FROM scd.Facts WHERE DimensionId = {}", definition.id));
+}
+
+Report define(Session& session, const Arguments& call) {
+    lock_registry(session, call);
+    Problems problems;
+    check_arguments(call, problems);
+    problems.guard("Target", [&] { lock_target(session, call, call); });
+    problems.guard("AfterLoad", [&] { sql::tokenize(call.text("AfterLoad")); });
+    problems.guard("DropIn", [&] { parse_table_name(call.has("DropIn") ? call.text("DropIn") : "none"); });
+    const std::optional<StoredDefinition> earlier = find_definition(session, call.text("Dimension"));
+    Dimension dimension = resolve(
+        session,
+        {.name = earlier ? earlier->name : call.text("Dimension"), .revision = 1, .arguments = definition_in(call)},
+        problems);
+    // Whoever loads may have another default schema.
+    dimension.stored.arguments.set("Target", dimension.target.name.quoted());
+    dimension.stored.arguments.set("Source", dimension.source);
+    for (const auto& [parameter, table] :
+         {std::pair("ControlTable", &dimension.control), std::pair("CurrentTable", &dimension.current_table)}) {
+        if (*table) {
+            dimension.stored.arguments.set(parameter, (*table)->name.quoted());
+        }
+    }
+    check_tables(dimension, problems);
+    const bool has_rows = !session.rows(fmt::format("SELECT TOP (1) 1 FROM {} AS t", dimension.versions())).empty();
+    const bool is_successor = earlier && continues(session, *earlier, dimension);
+    if (is_successor) {
+        succeed(session, *earlier, dimension, has_rows, call.yes("Confirm"), problems);
+    } else if (earlier && last_load_id(session, *earlier) > 0 && !call.yes("Confirm")) {
+        problems.add(
+            "With another target or business key, {} starts afresh, without its journal and remembered events. To do "
+            "that, pass @Confirm = 'Y'.",
+            earlier->name);
+    }
+    if (has_rows && !(is_successor && keeps_conventions(*earlier, dimension))) {
+        check_conventions(session, dimension, problems);
+    }
+    problems.throw_if_any();
+    check_expressions(session, dimension);
+
+    const std::string& name = dimension.stored.name;
+    if (!call.yes("Execute")) {
+        return {{fmt::format("The definition of {} is sound. It was not stored.", name)}};
+    }
+    if (!has_registry(session)) {
+        create_registry(session);
+    }
+    if (earlier && !is_successor) {
+        forget(session, *earlier);
+    }
+    store_definition(session, dimension.stored);
+    if (fit_side_tables(session, dimension)) {
+        store_definition(session, dimension.stored);
+    }
+    const auto& awaited = dimension.stored.awaited_columns;
+    return {{awaited.empty() ? fmt::format("{0} is defined. Load it with EXEC scd.Load{0}.", name)
+                             : fmt::format("{} is defined. Before its next load, fill {} with scd.BackfillAttribute.",
+                                           name, join(awaited, ", "))}};
+}
+
+}  // namespace
+
+Report define_dimension(Session& session, const Arguments& call) {
+    return session.transact(ending_of(call), [&] { return define(session, call); });
+}
+
+Report drop_dimension(Session& session, const Arguments& call) {
+    return session.transact(ending_of(call), [&]() -> Report {
+        lock_registry(session, call);
+        const StoredDefinition definition = lock_dimension(session, call);
+        if (call.yes("Execute")) {
+            forget(session, definition);
+        }
+        return {{fmt::format(
+            "The definition of {}, its journal and its remembered events {}. {} and the load log are untouched.",
+            definition.name, call.yes("Execute") ? "are dropped" : "would be dropped",
+            parse_table_name(definition.arguments.text("Target")).shown())}};
+    });
+}
+
+}  // namespace scd

@@ -1,0 +1,284 @@
+#include "scd_core/base/text.hpp"
+#include "scd_core/definition/conventions.hpp"
+#include "scd_core/definition/syntax.hpp"
+#include "scd_core/load/change.hpp"
+#include "scd_core/load/facts.hpp"
+#include "scd_core/procedures/procedures.hpp"
+
+namespace scd {
+namespace {
+
+// The fact table is aliased f, and the versions' spans v.
+class FactKeyer {
+public:
+    FactKeyer(Session& session, const Arguments& call)
+        : session_(session),
+          call_(call),
+          dimension_(resolve_without_source(session, lock_dimension(session, call))),
+          fact_(require_table(session, call.text("Fact"))) {
+        Problems problems;
+        problems.guard("FactKey", [&] { key_ = integer_column(call.text("FactKey")); });
+        problems.guard("FactBusinessKey", [&] { resolve_business_key(); });
+        problems.guard("Where", [&] { where_ = call.has("Where") ? parse_expression(call.text("Where")) : "1 = 1"; });
+        problems.guard("FactTime", [&] { resolve_time(); });
+        if (call.has("FactDurableKey")) {
+            problems.guard("FactDurableKey", [&] { durable_key_ = integer_column(call.text("FactDurableKey")); });
+            if (!dimension_.durable_key) {
+                problems.add("@FactDurableKey needs a definition with @DurableKey.");
+            }
+        }
+        if (call.yes("InferMembers") && !dimension_.inferred_flag) {
+            problems.add(
+                "@InferMembers needs a definition with @InferredFlag, a bit column that marks the placeholders.");
+        }
+        problems.throw_if_any();
+    }
+
+    Report run() {
+        Report report;
+        const int64_t inferred = call_.yes("InferMembers") ? infer_members() : 0;
+        if (inferred > 0) {
+            report.messages.push_back(fmt::format("inferred members {}", inferred));
+        }
+        session_.begin_step("spans");
+        copy_spans();
+        session_.begin_step("keys");
+        report.outputs = call_.yes("Execute") ? assign() : count_without_assigning();
+        if (to_integer(report.outputs[2]) > 0 &&
+            session_.count(fmt::format("SELECT COUNT(*) FROM {} WHERE {} = {}", dimension_.target.name.quoted(),
+                                       dimension_.surrogate.quoted(), unknown_member_key)) == 0) {
+            refuse_without_unknown_member();
+        }
+        report.results.push_back({fact_key_columns(), {report.outputs}});
+        return report;
+    }
+
+private:
+    [[noreturn]] void refuse_without_unknown_member() const {
+        fail(
+            "Some facts have no version, and {} has no unknown member for them. Add it first: EXEC "
+            "scd.LoadUnknownMember '{}'.",
+            dimension_.target.name.shown(), dimension_.stored.name);
+    }
+
+    [[nodiscard]] Field integer_column(const std::string& text) const {
+        const std::vector<std::string> names = parse_names(text);
+        Field column = require_column(fact_, names.size() == 1 ? names[0] : text);
+        if (!column.type.is_integer() && column.type.kind != TypeKind::Decimal) {
+            fail("{} is {}, not an integer.", column.name, type_name(column.type));
+        }
+        return column;
+    }
+
+    void resolve_business_key() {
+        std::vector<std::string> names = parse_names(call_.text("FactBusinessKey"));
+        if (names.size() != dimension_.keys.size()) {
+            fail("Name one column for each of {}, in that order.", join(dimension_.keys, ", ", &Input::name));
+        }
+        for (size_t i = 0; i < names.size(); ++i) {
+            const Field column = require_column(fact_, names[i]);
+            if (column.name == key_.name) {
+                fail("{} is also @FactKey, and would be overwritten.", column.name);
+            }
+            business_key_.push_back(sql::convert(column.operand("f"), dimension_.keys[i], dimension_.engine));
+        }
+    }
+
+    void resolve_time() {
+        if (!dimension_.valid_from) {
+            return;
+        }
+        if (!call_.has("FactTime")) {
+            fail("It is required, as the dimension keeps history. For the present version, pass 'SYSDATETIME()'.");
+        }
+        std::string time = parse_expression(call_.text("FactTime"));
+        const auto name = bare_name(time);
+        const SqlType type =
+            name ? require_column(fact_, *name).type
+                 : session_.describe(fmt::format("SELECT {} AS t FROM {} AS f", time, fact_.name.quoted())).at(0).type;
+        if (!type.has_date() && type.kind != TypeKind::Unknown) {
+            fail(
+                "{} is {}, not a date. Give an expression that converts it, such as CAST(CAST(DateKey AS char(8)) AS "
+                "date).",
+                time, type_name(type));
+        }
+        const Timestamp sample{
+            sql_epoch, type.kind == TypeKind::DateTimeOffset ? std::optional(std::chrono::minutes(0)) : std::nullopt};
+        const auto shift =
+            dimension_.on_timeline(sample, session_.warehouse().clock().offset.value_or(std::chrono::minutes(0))) -
+            sql_epoch;
+        time = sql::as_plain_time(name ? require_column(fact_, *name).in("f") : time, type, dimension_.engine);
+        time_ = shift == Ticks(0) ? time
+                                  : fmt::format("DATEADD(minute, {}, {})",
+                                                std::chrono::floor<std::chrono::minutes>(shift).count(), time);
+    }
+
+    // A key that had to be cut to fit is not that member's.
+    [[nodiscard]] std::string key_matches(const std::function<std::string(const Input&)>& other) const {
+        std::vector<std::string> conditions;
+        for (size_t i = 0; i < business_key_.size(); ++i) {
+            conditions.push_back(other(dimension_.keys[i]) + " = " + business_key_[i].stored.sql);
+            if (!business_key_[i].fails.empty()) {
+                conditions.push_back(sql::is_not(business_key_[i].fails));
+            }
+        }
+        return sql::all_of(conditions);
+    }
+
+    [[nodiscard]] std::string is_orphan() const {
+        return fmt::format("{} AND NOT EXISTS (SELECT 1 FROM {} AS t WHERE {})", key_matches([&](const Input& key) {
+                               return business_key_[static_cast<size_t>(&key - dimension_.keys.data())].stored.sql;
+                           }),
+                           dimension_.versions(), key_matches([](const Input& key) { return key.in("t"); }));
+    }
+
+    int64_t infer_members() {
+        size_t next = 0;
+        const std::string keys = join(dimension_.keys, ", ", [&](const Input& key) {
+            return business_key_[next++].stored.sql + " AS " + key.slot;
+        });
+        Change change(session_, dimension_, call_, "infer");
+        Dimension inferring = dimension_.with_key_source(fmt::format("SELECT DISTINCT {} FROM {} AS f WHERE {} AND {}",
+                                                                     keys, fact_.name.quoted(), where_, is_orphan()));
+        for (Input& attribute : inferring.attributes) {
+            if (const std::string value = placeholder_for(attribute, false); !value.empty()) {
+                attribute.source =
+                    sql::operand(fmt::format("CAST({} AS {})", value, type_name(attribute.type)), attribute);
+            }
+        }
+        change.plan(inferring, plan_inferred, capture(session_, inferring, ""), Recall::Nothing);
+        if (call_.yes("Execute") && !change.planned().is_empty()) {
+            Report unused;
+            change.finish(unused);
+        }
+        return change.entry.counts.new_members;
+    }
+
+    // With exclusive ends on whole ticks, a fact's time needs no cutting. No span reaches past the next one's start.
+    void copy_spans() {
+        const Grain& grain = dimension_.grain;
+        const std::string time_type = sql::finest_time(dimension_.engine);
+        const auto tick = [&](const std::optional<Field>& field) {
+            const std::string time = dimension_.plain_time(field, "t");
+            return grain.is_day() && field && field->type.kind != TypeKind::Date
+                       ? fmt::format("CAST(CAST({} AS date) AS {})", time, time_type)
+                       : time;
+        };
+        const int64_t step = (grain.next(sql_epoch) - sql_epoch).count();
+        const std::string after_end = !dimension_.inclusive_ends ? "s.ends"
+                                      : grain.is_day()           ? "DATEADD(day, 1, s.ends)"
+                                      : step < 10 ? fmt::format("DATEADD(nanosecond, {}, s.ends)", step * 100)
+                                                  : fmt::format("DATEADD(microsecond, {}, s.ends)", step / 10);
+        const std::string joins_next =
+            dimension_.inclusive_ends ? " OR " + is_next_tick(dimension_, "s.ends", "s.next_start") : "";
+        const std::string is_wanted =
+            call_.has("Where") ? fmt::format(" AND EXISTS (SELECT 1 FROM {} AS f WHERE {} AND {})", fact_.name.quoted(),
+                                             where_, key_matches([](const Input& key) { return key.in("t"); }))
+                               : "";
+        session_.create_temporary(
+            "#scd_spans",
+            fmt::format("scd_key bigint NULL, scd_durable bigint NULL, scd_start {0} NULL, scd_end {0} NULL, {1}",
+                        time_type, join(dimension_.keys, ", ", [](const Input& key) {
+                            return fmt::format("scd_{} {} NULL", key.slot, sql::declaration(key));
+                        })));
+        session_.execute(
+            fmt::format("INSERT INTO #scd_spans SELECT s.scd_key, s.durable, s.starts, CASE WHEN s.ends IS NULL OR "
+                        "s.ends >= s.next_start{0} THEN s.next_start ELSE {1} END, {2} "
+                        "FROM (SELECT {3} AS scd_key, {4} AS durable, COALESCE({5}, CAST('00010101' AS {6})) AS "
+                        "starts, CASE WHEN {7} THEN NULL ELSE {8} END AS ends, "
+                        "LEAD({5}) OVER (PARTITION BY {9} ORDER BY {5}, CASE WHEN {7} THEN 1 ELSE 0 END, {8}, {3}) AS "
+                        "next_start, {10} FROM {11} AS t WHERE {3} IS NOT NULL{12}) AS s",
+                        joins_next, after_end, dimension_.slot_list("s"), dimension_.surrogate.in("t"),
+                        dimension_.durable_key ? dimension_.durable_key->in("t") : "CAST(NULL AS bigint)",
+                        tick(dimension_.valid_from), time_type, dimension_.is_open("t"), tick(dimension_.valid_to),
+                        dimension_.key_list("t"),
+                        join(dimension_.keys, ", ", [](const Input& key) { return key.in("t") + " AS " + key.slot; }),
+                        dimension_.versions(), is_wanted));
+    }
+
+    [[nodiscard]] std::string finds_version() const {
+        const std::string member = key_matches([](const Input& key) { return "v.scd_" + key.slot; });
+        return time_.empty() ? member
+                             : fmt::format("{0} AND {1} >= v.scd_start AND (v.scd_end IS NULL OR {1} < v.scd_end)",
+                                           member, time_);
+    }
+
+    [[nodiscard]] std::string needs_version() const {
+        std::string is_right = key_.in("f") + " = v.scd_key";
+        if (durable_key_) {
+            is_right += " AND " + sql::same(durable_key_->operand("f"), {"v.scd_durable", bigint_type});
+        }
+        return sql::is_not(is_right);
+    }
+
+    [[nodiscard]] std::string has_no_valid_key() const {
+        return fmt::format("{} AND NOT EXISTS (SELECT 1 FROM {} AS scd_d WHERE {} = {})", sql::is_not(is_unknown()),
+                           dimension_.target.name.quoted(), dimension_.surrogate.in("scd_d"), key_.in("f"));
+    }
+
+    [[nodiscard]] std::string is_unknown() const { return fmt::format("{} = {}", key_.in("f"), unknown_member_key); }
+
+    Row assign() {
+        const std::string table = fact_.name.quoted();
+        const auto set = [&](const std::string& key, const std::string& durable) {
+            return fmt::format("UPDATE f SET {} = {}{} FROM {} AS f", key_.quoted(), key,
+                               durable_key_ ? fmt::format(", {} = {}", durable_key_->quoted(), durable) : "", table);
+        };
+        int64_t changed =
+            session_.execute(fmt::format("{} JOIN #scd_spans AS v ON {} WHERE {} AND {}",
+                                         set("v.scd_key", "v.scd_durable"), finds_version(), where_, needs_version()));
+        const std::string unknown = std::to_string(unknown_member_key);
+        changed += session_.execute(fmt::format(
+            "{} WHERE {} AND {} AND EXISTS (SELECT 1 FROM {} AS scd_u WHERE {} = {})", set(unknown, unknown), where_,
+            has_no_valid_key(), dimension_.target.name.quoted(), dimension_.surrogate.in("scd_u"), unknown));
+        if (session_.count(fmt::format("SELECT COUNT(*) FROM {} WHERE {} = {}", dimension_.target.name.quoted(),
+                                       dimension_.surrogate.quoted(), unknown)) == 0 &&
+            !session_
+                 .rows(fmt::format("SELECT TOP (1) 1 FROM {} AS f WHERE {} AND {}", table, where_, has_no_valid_key()))
+                 .empty()) {
+            refuse_without_unknown_member();
+        }
+        remember_fact(session_, dimension_, {fact_.name, key_.name});
+        const Row totals =
+            session_
+                .rows(fmt::format("SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN {} THEN 1 END) FROM {} AS f WHERE {}",
+                                  is_unknown(), table, where_))
+                .at(0);
+        return {totals[0], changed, totals[1]};
+    }
+
+    Row count_without_assigning() {
+        const std::string would_be_inferred = call_.yes("InferMembers") ? is_orphan() : "1 = 0";
+        return session_
+            .rows(fmt::format("SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN outcome IN (1, 2) THEN 1 END), COUNT_BIG(CASE "
+                              "WHEN outcome IN (2, 3) THEN 1 END) FROM "
+                              "(SELECT CASE WHEN v.scd_key IS NOT NULL THEN CASE WHEN {} THEN 1 END WHEN {} THEN 1 "
+                              "WHEN {} THEN 2 WHEN {} THEN 3 END AS outcome "
+                              "FROM {} AS f LEFT JOIN #scd_spans AS v ON {} WHERE {}) AS facts",
+                              needs_version(), would_be_inferred, has_no_valid_key(), is_unknown(), fact_.name.quoted(),
+                              finds_version(), where_))
+            .at(0);
+    }
+
+    Session& session_;
+    const Arguments& call_;
+    Dimension dimension_;
+    Table fact_;
+    Field key_;
+    std::optional<Field> durable_key_;
+    std::vector<sql::Conversion> business_key_;
+    std::string where_;
+    std::string time_;
+};
+
+}  // namespace
+
+std::vector<Column> fact_key_columns() {
+    return {{"fact_rows", bigint_type}, {"keys_changed", bigint_type}, {"unknown_rows", bigint_type}};
+}
+
+Report assign_fact_keys(Session& session, const Arguments& call) {
+    return session.transact(ending_of(call), [&] { return FactKeyer(session, call).run(); });
+}
+
+}  // namespace scd

@@ -1,0 +1,251 @@
+#include <algorithm>
+
+#include "scd_core/base/text.hpp"
+#include "scd_core/definition/conventions.hpp"
+#include "scd_core/definition/syntax.hpp"
+#include "scd_core/procedures/procedures.hpp"
+#include "scd_core/sql/quoting.hpp"
+
+namespace scd {
+namespace {
+
+bool is_named_like(const TableColumn& column, std::initializer_list<std::string_view> parts) {
+    const std::string name = to_lower(replace_all(replace_all(column.name, "_", ""), " ", "")) + "$";
+    return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != std::string::npos; });
+}
+
+// As a person would type it in a list.
+std::string listed(const std::string& name) {
+    return std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }) &&
+                   std::isdigit(static_cast<unsigned char>(name[0])) == 0
+               ? name
+               : sql::quote_name(name);
+}
+
+// Names suggest a column's role, and the rows confirm it. Each column takes the first role that fits.
+class Suggester {
+public:
+    Suggester(Session& session, const Arguments& call) : session_(session) {
+        dimension_.engine = session.engine();
+        dimension_.target = require_table(session, call.text("Target"));
+        if (call.has("Source")) {
+            source_ = require_table(session, call.text("Source"));
+        }
+        std::ranges::copy_if(dimension_.target.columns, std::back_inserter(unclaimed_),
+                             [](const auto& column) { return !column.generated; });
+        std::string name = dimension_.target.name.name;
+        std::erase_if(name, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0 && c != '_'; });
+        add("Dimension", call.has("Dimension") ? call.text("Dimension") : name);
+        add("Target", listed(dimension_.target.name.schema) + "." + listed(dimension_.target.name.name));
+        add("Source", source_ ? call.text("Source") : "?");
+        if (!source_) {
+            notes_.emplace_back("Replace the ? with the staging table, or pass @Source to have its columns matched.");
+        }
+    }
+
+    Report suggest() {
+        find_surrogate_key();
+        find_dates();
+        find_business_key();
+        find_end_convention();
+        sort_attributes();
+        const std::string call = "EXEC scd.DefineDimension\n    " + join(arguments_, ",\n    ") + ";";
+        notes_.push_back(call);
+        return {notes_, {{suggestion_columns(), {{call}}}}};
+    }
+
+private:
+    void add(std::string_view parameter, const std::string& value) {
+        if (!value.empty()) {
+            arguments_.push_back(fmt::format("@{} = N'{}'", parameter, replace_all(value, "'", "''")));
+        }
+    }
+
+    std::optional<Field> claim(std::string_view parameter, const std::function<bool(const TableColumn&)>& fits) {
+        const auto found = std::ranges::find_if(unclaimed_, fits);
+        if (found == unclaimed_.end()) {
+            return std::nullopt;
+        }
+        const Field field{*found};
+        unclaimed_.erase(found);
+        add(parameter, listed(field.name));
+        return field;
+    }
+
+    bool exists(const std::string& rest) {
+        return !session_.rows(fmt::format("SELECT TOP (1) 1 FROM {} AS t {}", dimension_.versions(), rest)).empty();
+    }
+
+    Value commonest(const Field& field, const std::string& condition) {
+        return session_.value(
+            fmt::format("SELECT TOP (1) {0} FROM {1} AS t WHERE {2} GROUP BY {0} ORDER BY COUNT(*) DESC", field.in("t"),
+                        dimension_.versions(), condition));
+    }
+
+    void find_surrogate_key() {
+        auto key = claim("SurrogateKey", [](const auto& column) { return column.identity; });
+        key = key ? key : claim("SurrogateKey", [](const auto& column) {
+            return column.type.is_integer() && is_named_like(column, {"key$", "sk"});
+        });
+        key = key ? key : claim("SurrogateKey", [](const auto& column) { return column.type.is_integer(); });
+        if (!key) {
+            fail("{} has no integer column that could be its surrogate key.", dimension_.target.name.shown());
+        }
+        dimension_.surrogate = *key;
+    }
+
+    void find_dates() {
+        const auto is_start = [](const TableColumn& column) {
+            return column.type.has_date() && is_named_like(column, {"from", "start", "effective", "begin"}) &&
+                   !is_named_like(column, {"to$", "end"});
+        };
+        const auto is_end = [](const TableColumn& column) {
+            return column.type.has_date() && is_named_like(column, {"to$", "todate", "end", "expir", "until", "thru"});
+        };
+        if (std::ranges::none_of(unclaimed_, is_start) || std::ranges::none_of(unclaimed_, is_end)) {
+            notes_.emplace_back(
+                "No pair of validity dates was found, so this keeps no history. If they are in another table, add "
+                "@ControlTable.");
+            return;
+        }
+        // History columns usually follow the attributes, which may have start and end dates of their own.
+        std::ranges::reverse(unclaimed_);
+        dimension_.valid_from = claim("ValidFrom", is_start);
+        dimension_.valid_to = claim("ValidTo", is_end);
+        std::ranges::reverse(unclaimed_);
+        dimension_.open_end = to_instant(commonest(
+            dimension_.valid_to.value(),
+            fmt::format("{} >= {}", dimension_.valid_to->in("t"), sql::literal(Timestamp{midnight(2079, 1, 1)}))));
+        if (!dimension_.open_end && !dimension_.valid_to->nullable) {
+            dimension_.open_end = dimension_.valid_to->type.kind == TypeKind::SmallDateTime ? midnight(2079, 6, 6)
+                                                                                            : midnight(9999, 12, 31);
+        }
+        add("OpenEnd", dimension_.open_end ? format_timestamp({*dimension_.open_end}) : "");
+        const auto first = to_instant(session_.value(fmt::format(
+            "SELECT MIN({}) FROM {} AS t", dimension_.plain_time(dimension_.valid_from, "t"), dimension_.versions())));
+        add("FirstValidFrom", first && first <= sql_epoch ? format_timestamp({*first}) : "");
+        find_flag();
+    }
+
+    void find_flag() {
+        const std::string is_open = dimension_.is_open("t");
+        const auto flag = claim("CurrentFlag", [&](const TableColumn& column) {
+            const bool can_flag = column.type.is_integer() || column.type.kind == TypeKind::Bit ||
+                                  (column.type.is_text() && column.type.length > 0 && column.type.length <= 20);
+            if (!can_flag || !is_named_like(column, {"current", "recent", "latest", "active", "status"})) {
+                return false;
+            }
+            const Field field{column};
+            const bool has_history = exists("WHERE NOT (" + is_open + ")");
+            return session_.count(fmt::format("SELECT COUNT(DISTINCT {}) FROM {} AS t", field.in("t"),
+                                              dimension_.versions())) <= 2 &&
+                   (has_history ? commonest(field, is_open) != commonest(field, "NOT (" + is_open + ")")
+                                : is_named_like(column, {"iscurrent", "current$", "currentflag", "recent", "latest"}));
+        });
+        if (flag && flag->type.is_text()) {
+            const bool has_history = exists("WHERE NOT (" + is_open + ")");
+            const auto spelled = [](const Value& value) { return std::string(trim(to_text(value))); };
+            add("FlagValues", fmt::format("{}, {}", exists("") ? spelled(commonest(*flag, is_open)) : "Y",
+                                          has_history ? spelled(commonest(*flag, "NOT (" + is_open + ")")) : "N"));
+        }
+    }
+
+    void find_business_key() {
+        const auto is_unique = [&](const TableColumn& column) {
+            const std::string key = Field{column}.in("t");
+            return (column.type.is_integer() || column.type.length > 0 ||
+                    column.type.kind == TypeKind::UniqueIdentifier) &&
+                   !column.type.is_binary() && !exists(fmt::format("WHERE {} IS NULL", key)) &&
+                   !exists(fmt::format("WHERE {} GROUP BY {} HAVING COUNT(*) > 1", dimension_.is_open("t"), key));
+        };
+        const auto is_declared = [](const TableColumn& column) {
+            return is_named_like(column, {"alternatekey", "naturalkey", "businesskey", "bk$", "nk$"});
+        };
+        auto key = claim("BusinessKey", [&](const auto& column) { return is_declared(column) && is_unique(column); });
+        key = key ? key : claim("BusinessKey", [&](const auto& column) {
+            return is_named_like(column, {"id$", "code$", "number$", "no$", "key$"}) && is_unique(column);
+        });
+        key = key ? key : claim("BusinessKey", is_unique);
+        if (!key) {
+            notes_.emplace_back(
+                "No one column is unique among the current rows. Check @BusinessKey: it may need several columns, or "
+                "the table may have several current versions of a member.");
+            key = claim("BusinessKey", is_declared);
+            key = key ? key : claim("BusinessKey", [](const auto& /*column*/) { return true; });
+        }
+        if (!key) {
+            fail("{} has no column left for a business key.", dimension_.target.name.shown());
+        }
+        dimension_.keys.push_back({*key});
+        note_if_unsourced(*key);
+    }
+
+    void find_end_convention() {
+        if (dimension_.valid_from) {
+            dimension_.grain = Grain(dimension_.valid_from->type);
+            const Joints joints = count_joints(session_, dimension_);
+            add("EndDate", std::max(joints.one_tick_apart, joints.one_day_apart) > joints.equal ? "INCLUSIVE" : "");
+            add("Grain", joints.one_day_apart > std::max(joints.equal, joints.one_tick_apart) ? "DAY" : "");
+        }
+    }
+
+    void note_if_unsourced(const TableColumn& column) {
+        if (source_ && source_->find(column.name) == nullptr) {
+            notes_.push_back(fmt::format("{} has no column {}. Add @Map = N'{} = ...'.", source_->name.shown(),
+                                         column.name, listed(column.name)));
+        }
+    }
+
+    void sort_attributes() {
+        const std::string per_member = fmt::format("GROUP BY {} HAVING ", dimension_.key_list("t"));
+        const bool has_history = exists(per_member + "COUNT(*) > 1");
+        std::vector<std::string> type1;
+        std::vector<std::string> type2;
+        std::vector<std::string> left_out;
+        for (const TableColumn& column : unclaimed_) {
+            const bool is_sourced = !source_ || source_->find(column.name) != nullptr;
+            if (is_named_like(column, {"hash", "checksum"})) {
+                notes_.push_back(fmt::format("{0} looks like a hash. To keep it fresh, add @Computed = N'{0} = ...'.",
+                                             listed(column.name)));
+            } else if ((!is_sourced && (column.nullable || column.has_default)) ||
+                       (!source_ && is_named_like(column, {"batchid", "loaddate", "loadedat"}))) {
+                left_out.push_back(column.name);
+            } else {
+                note_if_unsourced(column);
+                const std::string value = sql::exact_order(Field{column}.operand("t"))[0];
+                const bool varies =
+                    !has_history ||
+                    exists(fmt::format("{0}COUNT(DISTINCT {1}) > 1 OR COUNT({1}) BETWEEN 1 AND COUNT(*) - 1",
+                                       per_member, value));
+                (varies && dimension_.valid_from ? type2 : type1).push_back(listed(column.name));
+            }
+        }
+        add("Type2", join(type2, ", "));
+        add("Type1", join(type1, ", "));
+        if (!type1.empty() && dimension_.valid_from) {
+            notes_.emplace_back(
+                "The @Type1 columns have never differed between a member's versions. Move to @Type2 any whose history "
+                "you want to keep.");
+        }
+        if (!left_out.empty()) {
+            notes_.push_back(fmt::format(
+                "Left out, so NULL or their default in new versions: {}. To fill one, give it a type and an @Map.",
+                join(left_out, ", ")));
+        }
+    }
+
+    Session& session_;
+    Dimension dimension_;
+    std::optional<Table> source_;
+    std::vector<TableColumn> unclaimed_;
+    std::vector<std::string> arguments_;
+    std::vector<std::string> notes_;
+};
+
+}  // namespace
+
+std::vector<Column> suggestion_columns() { return {{"definition", nvarchar_type()}}; }
+
+Report suggest_definition(Session& session, const Arguments& call) { return Suggester(session, call).suggest(); }
+
+}  // namespace scd

@@ -1,0 +1,180 @@
+#include "scd_core/session/session.hpp"
+
+#include <algorithm>
+
+#include "scd_core/base/text.hpp"
+
+namespace scd {
+namespace {
+
+constexpr int longest_label = 250;
+constexpr std::string_view lost_transaction = " Your own transaction was rolled back as well.";
+
+// The wait is over by now, so the holder is among the sessions that still have a transaction open.
+std::string name_blockers(Session& session) {
+    if (session.engine() == Engine::Embedded) {
+        return " Another session of the embedded warehouse has a transaction open.";
+    }
+    const bool lists_locks = !is_null(session.value("SELECT OBJECT_ID('sys.dm_tran_locks')")) &&
+                             session.count("SELECT HAS_PERMS_BY_NAME(NULL, NULL, 'VIEW SERVER STATE')") == 1;
+    const std::vector<Row> holders = session.rows(fmt::format(
+        "SELECT TOP (5) session_id, login_name, host_name, program_name FROM sys.dm_exec_sessions "
+        "WHERE session_id <> @@SPID AND {} ORDER BY last_request_start_time",
+        lists_locks ? "session_id IN (SELECT request_session_id FROM sys.dm_tran_locks WHERE resource_database_id = "
+                      "DB_ID() AND request_status = 'GRANT' AND resource_type IN ('APPLICATION', 'OBJECT'))"
+                    : "database_id = DB_ID() AND open_transaction_count > 0"));
+    if (holders.empty()) {
+        return " The blocker has finished, or this login needs VIEW SERVER STATE to see it.";
+    }
+    return " The blocker is " +
+           join(holders, " or ",
+                [](const Row& row) {
+                    return fmt::format("session {} (login {}, host {}, program {})", to_text(row[0]), to_text(row[1]),
+                                       to_text(row[2]), to_text(row[3]));
+                }) +
+           ".";
+}
+
+std::string explain(Session& session, const WarehouseError& error) {
+    const std::string text = std::string(error.what()) + (std::string_view(error.what()).ends_with('.') ? "" : ".");
+    if (error.number == lock_timeout_error) {
+        return fmt::format("Gave up waiting for a lock. {}{} Try again, or raise @LockTimeoutSeconds.", text,
+                           name_blockers(session));
+    }
+    return error.number == deadlock_error ? "The call was a deadlock victim; run it again. " + text : text;
+}
+
+}  // namespace
+
+Session::Session(Warehouse& warehouse, StepListener on_step, const Arguments& call)
+    : warehouse_(warehouse), on_step_(std::move(on_step)) {
+    for (const std::string name : {"RunID", "TaskID"}) {
+        if (call.text(name).size() > longest_label) {
+            fail("@{} is longer than {} bytes.", name, longest_label);
+        }
+        declare("@" + name, nvarchar_type(longest_label), call.value(name));
+    }
+}
+
+void Session::run_users_sql(std::string_view parameter, std::string_view sql) {
+    try {
+        execute(sql);
+    } catch (const WarehouseError& error) {
+        throw WarehouseError(error.number, fmt::format("{} failed: {}", parameter, error.what()));
+    }
+}
+
+void Session::begin_part(std::string name) {
+    part_ = name.empty() ? "" : std::move(name) + ": ";
+    started_ = Clock::now();
+    steps_.clear();
+}
+
+void Session::declare(std::string name, SqlType type, Value value) {
+    std::erase_if(variables_, [&](const Variable& variable) { return variable.name == name; });
+    variables_.push_back({std::move(name), type, std::move(value)});
+}
+
+std::vector<Variable> Session::used_by(std::string_view sql) const {
+    std::vector<Variable> used;
+    if (sql.find('@') != std::string_view::npos) {
+        const std::string lower = to_lower(sql);
+        std::copy_if(variables_.begin(), variables_.end(), std::back_inserter(used),
+                     [&](const Variable& each) { return lower.find(to_lower(each.name)) != std::string::npos; });
+    }
+    return used;
+}
+
+std::vector<Row> Session::rows(std::string_view sql) {
+    std::vector<Row> all;
+    query(sql, [&](const Row& row) { all.push_back(row); });
+    return all;
+}
+
+Value Session::value(std::string_view sql) {
+    const std::vector<Row> all = rows(sql);
+    return all.empty() ? Value() : all[0].at(0);
+}
+
+int64_t Session::count(std::string_view sql) { return to_integer(value(sql)).value_or(0); }
+
+void Session::create_temporary(const std::string& name, std::string_view columns) {
+    warehouse_.create_temporary(fmt::format("CREATE TABLE {} ({})", name, columns));
+    temporaries_.push_back(name);
+}
+
+void Session::drop_temporaries() {
+    if (!temporaries_.empty()) {
+        warehouse_.create_temporary(
+            join(std::exchange(temporaries_, {}), "; ", [](const std::string& name) { return "DROP TABLE " + name; }));
+    }
+}
+
+void Session::begin_step(std::string_view name) {
+    steps_.emplace_back(name, Clock::now());
+    if (on_step_) {
+        on_step_(name);
+    }
+}
+
+std::string Session::step_times() const {
+    std::vector<std::string> times;
+    for (size_t i = 0; i < steps_.size(); ++i) {
+        const auto taken = (i + 1 < steps_.size() ? steps_[i + 1].second : Clock::now()) - steps_[i].second;
+        times.push_back(
+            fmt::format("{} {}", steps_[i].first, std::chrono::round<std::chrono::milliseconds>(taken).count()));
+    }
+    return join(times, ", ");
+}
+
+int64_t Session::elapsed_milliseconds() const {
+    return std::chrono::round<std::chrono::milliseconds>(Clock::now() - started_).count();
+}
+
+Report Session::transact(Ending ending, const std::function<Report()>& work) {
+    begin_part("");
+    temporaries_.clear();
+    warehouse_.begin();
+    bool committing = false;
+    try {
+        Report report = work();
+        drop_temporaries();
+        committing = ending == Ending::Commit;
+        if (committing) {
+            warehouse_.commit();
+        } else {
+            warehouse_.rollback();
+        }
+        return report;
+    } catch (const ConnectionLost& error) {
+        throw ConnectionLost(fmt::format("{} {}", error.what(),
+                                         committing
+                                             ? "That was during COMMIT, so the outcome is unknown: EXEC "
+                                               "scd.ShowLoads lists the load if it was kept. Running it again is safe."
+                                             : "Nothing was written."));
+    } catch (const Cancelled&) {
+        warehouse_.rollback();
+        throw;
+    } catch (const WarehouseError& error) {
+        const bool survived = warehouse_.rollback();
+        fail("{}{} Nothing was written.{}", part_, explain(*this, error), survived ? "" : lost_transaction);
+    } catch (const std::exception& error) {
+        fail("{}{}{}", part_, error.what(), warehouse_.rollback() ? "" : lost_transaction);
+    }
+}
+
+std::optional<int64_t> to_integer(const Value& value) {
+    if (const auto* exact = std::get_if<Decimal>(&value)) {
+        return std::stoll(exact->digits);
+    }
+    return is_null(value) ? std::nullopt : std::optional(std::get<int64_t>(value));
+}
+
+std::optional<Instant> to_instant(const Value& value) {
+    if (const auto* text = std::get_if<std::string>(&value)) {
+        return parse_timestamp(*text).utc();
+    }
+    return is_null(value) ? std::nullopt : std::optional(std::get<Timestamp>(value).utc());
+}
+
+}  // namespace scd
