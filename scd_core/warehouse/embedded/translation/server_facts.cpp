@@ -158,7 +158,7 @@ struct Probe {
     std::string_view answer;
 };
 
-// In small letters, without spaces.
+// In small letters, without spaces or comments.
 constexpr Probe probes[] = {
     {"declare@editionsysname", "connectionprotocol",
      "SELECT 1 AS DatabaseEngineType, SERVERPROPERTY('EngineEdition') AS DatabaseEngineEdition, "
@@ -208,9 +208,9 @@ std::string_view system_view(const TableName& name) {
 }
 
 std::string_view probe_answer(std::string_view batch) {
-    constexpr size_t longest_probe = 8000;
-    std::string squeezed = to_lower(batch.size() <= longest_probe ? batch : "");
-    std::erase_if(squeezed, [](char letter) { return static_cast<unsigned char>(letter) <= ' '; });
+    constexpr size_t longest_probe = 16000;
+    const std::string squeezed =
+        to_lower(join(sql::tokenize(batch.size() <= longest_probe ? batch : ""), "", &sql::Token::text));
     for (const Probe& probe : probes) {
         if (squeezed.starts_with(probe.start) && squeezed.find(probe.mark) != std::string::npos) {
             return probe.answer;
