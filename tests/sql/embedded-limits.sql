@@ -77,6 +77,13 @@ SELECT * FROM dbo.[a"; DROP TABLE _objects; --];
 --> b'"]
 --> c');--
 GO
+CREATE TABLE dbo.V (Id int, Version rowversion NOT NULL);
+INSERT INTO dbo.V (Id) VALUES (1), (2);
+UPDATE dbo.V SET Id = 3 WHERE Id = 1;
+SELECT Id, Version, CAST(MIN_ACTIVE_ROWVERSION() AS bigint) AS next FROM dbo.V WHERE Version > 0x0000000000000002;
+--> Id|Version|next
+--> 3|0x0000000000000003|4
+GO
 SET ROWCOUNT 1;
 UPDATE dbo.T SET Id = 0;
 SET ROWCOUNT 0;

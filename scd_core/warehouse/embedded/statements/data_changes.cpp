@@ -25,7 +25,7 @@ void skip_hints(Cursor& cursor, std::string_view word) {
 
 void add_written_column(Columns& columns, const TableColumn& column) {
     if (column.generated) {
-        reject(271, "The column \"{}\" cannot be modified because it is a computed column.", column.name);
+        reject(271, "The column \"{}\" cannot be modified because it is computed or a rowversion.", column.name);
     }
     if (std::find(columns.begin(), columns.end(), &column) != columns.end()) {
         reject(264, "The column name '{}' is specified more than once.", column.name);
@@ -116,7 +116,10 @@ int64_t insert_rows(Batch& batch, StoredTable& table, const Columns& given, cons
     std::vector<std::string> values;
     for (const TableColumn& column : table.columns) {
         const auto at = static_cast<size_t>(std::find(given.begin(), given.end(), &column) - given.begin());
-        if (!column.generated) {
+        if (&column == table.rowversion_column()) {
+            names.push_back(quoted(column.name));
+            values.emplace_back(new_rowversion);
+        } else if (!column.generated) {
             names.push_back(quoted(column.name));
             const Expression otherwise = at < given.size() ? Expression()
                                          : column.identity ? Expression{"next_identity()", bigint_type}
@@ -126,9 +129,9 @@ int64_t insert_rows(Batch& batch, StoredTable& table, const Columns& given, cons
         }
     }
     session.database.identity = table.identity;
-    const int64_t count =
-        session.database.run(fmt::format("{}INSERT INTO {} ({}) SELECT {}{}{}", rows.with, table.sql(),
-                                         join(names, ", "), join(values, ", "), rows.clauses, rows.limit));
+    const int64_t count = write_rows(batch, table,
+                                     fmt::format("{}INSERT INTO {} ({}) SELECT {}{}{}", rows.with, table.sql(),
+                                                 join(names, ", "), join(values, ", "), rows.clauses, rows.limit));
     if (const TableColumn* column = table.identity_column(); column != nullptr && count > 0) {
         table.identity = session.database.identity;
         if (std::find(given.begin(), given.end(), column) != given.end()) {
@@ -183,7 +186,7 @@ Cursor take_target_name(Cursor& cursor) {
 
 int64_t run_atomically(Batch& batch, const StoredTable& table, const std::string& sql) {
     int64_t count = 0;
-    batch.session.transactions.atomically(is_temporary(table.name), [&] { count = batch.session.database.run(sql); });
+    batch.session.transactions.atomically(is_temporary(table.name), [&] { count = write_rows(batch, table, sql); });
     return count;
 }
 
@@ -255,6 +258,9 @@ int64_t update(Batch& batch, Translator& translator, Cursor& cursor, const std::
         sets += fmt::format("{}{} = {}", at == 0 ? "" : ", ", quoted(columns[at]->name),
                             joins ? fmt::format("changed.c{}", at) : values[at]);
         selected += fmt::format(", {} AS c{}", values[at], at);
+    }
+    if (const TableColumn* version = target.table.rowversion_column()) {
+        sets += fmt::format(", {} = {}", quoted(version->name), new_rowversion);
     }
     return run_atomically(
         batch, target.table,

@@ -39,7 +39,10 @@ void append_column(StoredTable& table, TableColumn column) {
                column.name);
     }
     if (column.type.kind == TypeKind::RowVersion) {
-        unsupported("the type rowversion");
+        if (is_temporary(table.name) || table.rowversion_column() != nullptr) {
+            unsupported("rowversion in a temporary table, or twice in one table");
+        }
+        column.generated = true;
     }
     column.type = column.type.kind == TypeKind::Unknown ? int_type : column.type;
     const bool by_default = column.collation.empty() || same_name(column.collation, "DATABASE_DEFAULT");
@@ -184,13 +187,16 @@ void add_to_table(Batch& batch, StoredTable& table, Cursor elements) {
         // SQLite wants a constant for the rows that exist. Their real values follow below.
         database.run("ALTER TABLE " + table.sql() + " ADD COLUMN " +
                      column_sql(column, definition.computed[at - old_count]) +
-                     (column.nullable || column.generated ? "" : " DEFAULT 0"));
+                     (column.nullable || !definition.computed[at - old_count].empty() ? "" : " DEFAULT 0"));
     }
     batch.session.catalog.save_columns(table);
     add_constraints(batch, table, definition);
     table = batch.session.catalog.table(table.name);
     for (const TableColumn& column : std::span(table.columns).subspan(old_count)) {
-        if (!column.nullable && !column.generated) {
+        if (&column == table.rowversion_column()) {
+            write_rows(batch, table,
+                       fmt::format("UPDATE {} SET {} = {}", table.sql(), quoted(column.name), new_rowversion));
+        } else if (!column.nullable && !column.generated) {
             database.run(fmt::format("UPDATE {} SET {} = {}", table.sql(), quoted(column.name),
                                      written(default_of(batch, table, column), table.name, column)));
         }
@@ -205,6 +211,17 @@ void drop_column(Batch& batch, StoredTable& table, const std::string& name) {
     batch.session.database.run("ALTER TABLE " + table.sql() + " DROP COLUMN " + quoted(column.name));
     table.columns.erase(table.columns.begin() + (&column - table.columns.data()));
     batch.session.catalog.save_columns(table);
+}
+
+int64_t write_rows(Batch& batch, const StoredTable& table, const std::string& sql) {
+    Session& session = batch.session;
+    if (table.rowversion_column() == nullptr) {
+        return session.database.run(sql);
+    }
+    session.database.rowversion.next = session.catalog.next_rowversion();
+    const int64_t count = session.database.run(sql);
+    session.catalog.save_next_rowversion(session.database.rowversion.next);
+    return count;
 }
 
 Expression default_of(Batch& batch, const StoredTable& table, const TableColumn& column) {

@@ -18,6 +18,10 @@ void drop_column(Batch& batch, StoredTable& table, const std::string& name);
 // What a column gets when a statement gives it nothing.
 Expression default_of(Batch& batch, const StoredTable& table, const TableColumn& column);
 
+// Runs SQL that gives each row that it writes a `new_rowversion`, if the table has such a column.
+int64_t write_rows(Batch& batch, const StoredTable& table, const std::string& sql);
+inline constexpr const char* new_rowversion = "cast_value(next_rowversion(), 'bigint', 'rowversion', 0)";
+
 // constraints.cpp
 bool at_constraint(const Cursor& cursor);
 // Takes one constraint, which follows the definition of `column` unless that is empty.

@@ -39,6 +39,12 @@ const TableColumn* StoredTable::identity_column() const {
     return found == columns.end() ? nullptr : &*found;
 }
 
+const TableColumn* StoredTable::rowversion_column() const {
+    const auto found = std::find_if(columns.begin(), columns.end(),
+                                    [](const auto& each) { return each.type.kind == TypeKind::RowVersion; });
+    return found == columns.end() ? nullptr : &*found;
+}
+
 const TableColumn& StoredTable::column(std::string_view column_name) const {
     const TableColumn* found = find(column_name);
     if (found == nullptr) {
@@ -58,6 +64,7 @@ Catalog::Catalog(Database& database, const std::string& path)
             create_tables("main");
             database.run("CREATE TABLE _schemas (name TEXT COLLATE any_case PRIMARY KEY)");
             database.run("INSERT INTO _schemas VALUES ('dbo'), ('sys'), ('INFORMATION_SCHEMA')");
+            database.run("CREATE TABLE _rowversion AS SELECT 1 AS next");
             database.run(fmt::format("PRAGMA application_id = {}", application_id));
             database.run(fmt::format("PRAGMA user_version = {}", format_version));
         }
@@ -212,6 +219,10 @@ void Catalog::save_identity(const StoredTable& table) {
     database_.run("UPDATE " + table.home() + "._objects SET next = ? WHERE id = ?",
                   {table.identity.next, table.object_id});
 }
+
+int64_t Catalog::next_rowversion() { return number(database_.rows("SELECT next FROM _rowversion").at(0).at(0)); }
+
+void Catalog::save_next_rowversion(int64_t next) { database_.run("UPDATE _rowversion SET next = ?", {next}); }
 
 std::vector<Constraint> Catalog::constraints(const StoredTable& table) {
     std::vector<Constraint> found;

@@ -24,6 +24,7 @@ struct StoredTable : Table {
     [[nodiscard]] std::string stored_name() const { return is_temporary(name) ? name.name : name.shown(); }
     [[nodiscard]] std::string sql() const { return home() + "." + quoted(stored_name()); }
     [[nodiscard]] const TableColumn* identity_column() const;
+    [[nodiscard]] const TableColumn* rowversion_column() const;
     // Throws if there is none.
     [[nodiscard]] const TableColumn& column(std::string_view column_name) const;
 };
@@ -60,6 +61,8 @@ public:
     void drop_temporary_tables(int64_t after_id);
     void save_columns(const StoredTable& table);
     void save_identity(const StoredTable& table);
+    int64_t next_rowversion();
+    void save_next_rowversion(int64_t next);
 
     std::vector<Constraint> constraints(const StoredTable& table);
     void add_constraint(const StoredTable& table, const Constraint& constraint);

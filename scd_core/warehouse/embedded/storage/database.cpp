@@ -44,7 +44,9 @@ Database::Database(const std::string& path) : handle_(nullptr, sqlite3_close_v2)
     sqlite3_progress_handler(
         db, 10'000, [](void* self) { return static_cast<Database*>(self)->stop.stop_requested() ? 1 : 0; }, this);
     install_collations(db);
-    install_functions(db, identity);
+    install_functions(db);
+    install_sequence(db, "next_identity", identity);
+    install_sequence(db, "next_rowversion", rowversion);
 }
 
 bool Database::keep_waiting(int attempts) {

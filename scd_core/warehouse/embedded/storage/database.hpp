@@ -18,7 +18,7 @@ namespace scd::embedded {
 // A name as SQLite quotes it.
 std::string quoted(std::string_view name);
 
-// The values that an INSERT gives to an IDENTITY column.
+// The values that a statement gives to an IDENTITY or rowversion column.
 struct Sequence {
     int64_t next = 1;
     int64_t step = 1;
@@ -42,6 +42,7 @@ public:
     std::stop_token stop;
     std::chrono::milliseconds patience = std::chrono::minutes(5);  // with a lock that another connection holds
     Sequence identity;                                             // behind the SQL function next_identity()
+    Sequence rowversion;                                           // and next_rowversion()
 
 private:
     friend class Statement;

@@ -8,7 +8,8 @@ struct sqlite3_value;
 namespace scd::embedded {
 
 void install_collations(sqlite3* db);
-void install_functions(sqlite3* db, Sequence& identity);
+void install_functions(sqlite3* db);
+void install_sequence(sqlite3* db, const char* function, Sequence& sequence);
 
 // If one of our functions made this thread's statement fail, throws what it threw.
 void rethrow_function_error();

@@ -106,7 +106,7 @@ void give_only_value(sqlite3_context* context) {
     }
 }
 
-void next_identity(sqlite3_context* context, int /*unused*/, sqlite3_value** /*unused*/) {
+void next_value(sqlite3_context* context, int /*unused*/, sqlite3_value** /*unused*/) {
     guarded(context, [&] {
         auto& identity = *static_cast<Sequence*>(sqlite3_user_data(context));
         sqlite3_result_int64(context, identity.next);
@@ -155,13 +155,16 @@ void rethrow_function_error() {
     }
 }
 
-void install_functions(sqlite3* db, Sequence& identity) {
+void install_sequence(sqlite3* db, const char* function, Sequence& sequence) {
+    sqlite3_create_function(db, function, 0, SQLITE_UTF8, &sequence, next_value, nullptr, nullptr);
+}
+
+void install_functions(sqlite3* db) {
     for (const ScalarFunction& function : scalar_functions()) {
         sqlite3_create_function(db, function.name, -1,
                                 SQLITE_UTF8 | (function.deterministic ? SQLITE_DETERMINISTIC : 0),
                                 const_cast<ScalarFunction*>(&function), call_scalar, nullptr, nullptr);
     }
-    sqlite3_create_function(db, "next_identity", 0, SQLITE_UTF8, &identity, next_identity, nullptr, nullptr);
     sqlite3_create_function(db, "only_value", 1, SQLITE_UTF8, nullptr, nullptr, keep_only_value, give_only_value);
     sqlite3_create_window_function(db, "exact_sum", 1, SQLITE_UTF8, nullptr, add_to_total<1>, give_total, give_total,
                                    add_to_total<-1>, nullptr);

@@ -129,6 +129,9 @@ constexpr std::pair<std::string_view, Expression (*)(const Call&)> live_facts[] 
     {"@@TEXTSIZE", [](const Call& call) { return number_option(call, "2147483647"); }},
     {"DB_NAME", [](const Call& call) { return text_constant(call.batch.session.catalog.database_name()); }},
     {"OBJECT_ID", object_id},
+    {"MIN_ACTIVE_ROWVERSION", [](const Call& call) {
+        return converted(whole(call.batch.session.catalog.next_rowversion(), TypeKind::BigInt), {TypeKind::Binary, 8});
+    }},
     {"SCHEMA_ID", [](const Call& call) {
         const std::string name = text_constant(call.text(0)).sql;
         return Expression{"(SELECT rowid FROM _schemas WHERE name = " + name + ")", int_type};
