@@ -32,6 +32,7 @@ find_package(fmt REQUIRED)
 
 add_subdirectory(scd_core)
 add_subdirectory(tds_gateway)
+add_subdirectory(packaging)
 if(SCD_TESTS)
   add_subdirectory(tests)
 endif()

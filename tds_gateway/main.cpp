@@ -13,6 +13,8 @@ int main(int argument_count, char** arguments) {
             case Command::Serve:
                 serve(invocation.settings);
                 return 0;
+            case Command::Doctor:
+                return scd::doctor::examine(invocation.settings, invocation.login) ? 0 : 1;
             case Command::Exit:
                 break;
         }

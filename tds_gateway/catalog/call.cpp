@@ -3,6 +3,7 @@
 #include "scd_core/base/error.hpp"
 #include "scd_core/base/text.hpp"
 #include "tds_gateway/catalog/binding.hpp"
+#include "tds_gateway/wrappers/wrappers.hpp"
 
 namespace scd::catalog {
 namespace {
@@ -20,7 +21,8 @@ void check_database(const Call& call, const CallContext& context) {
 
 }  // namespace
 
-Procedure find_procedure(const std::string& name) {
+Procedure find_procedure(const std::string& called) {
+    const std::string name = called.substr(called.starts_with(wrapper_call_prefix) ? wrapper_call_prefix.size() : 0);
     std::vector<std::string> names;
     for (const Procedure& procedure : procedures()) {
         if (same_name(procedure.name, name)) {

@@ -23,7 +23,7 @@ struct Procedure {
 const std::vector<Procedure>& procedures();
 
 // One of those, or a dimension's own load. Throws for any other name.
-Procedure find_procedure(const std::string& name);
+Procedure find_procedure(const std::string& called);
 
 // scd.Load<dimension>: scd.LoadDimension with its first argument given.
 Procedure load_procedure(const std::string& dimension);

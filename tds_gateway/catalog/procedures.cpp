@@ -5,6 +5,7 @@
 #include "scd_core/definition/registry.hpp"
 #include "tds_gateway/catalog/help.hpp"
 #include "tds_gateway/catalog/parameters.hpp"
+#include "tds_gateway/wrappers/wrappers.hpp"
 
 namespace scd::catalog {
 namespace {
@@ -160,6 +161,7 @@ std::vector<Procedure> upkeep_procedures() {
          {},
          [](const Arguments& /*arguments*/, const CallContext& context) { return Report{.results = context.status()}; },
          [](const Arguments& /*arguments*/, const CallContext& context) { return context.status().at(0).columns; }},
+        script_wrappers_procedure(),
         help_procedure(),
     };
 }

@@ -88,6 +88,10 @@ Invocation read_command_line(int argument_count, const char* const* arguments) {
     add_settings(app, settings);
     app.fallthrough()->require_subcommand(1);
     app.add_subcommand("serve", "Accept connections")->callback([&] { invocation.command = Command::Serve; });
+    app.add_subcommand("doctor", "Check these settings, logged in as SCD_GATEWAY_USER with SCD_GATEWAY_PASSWORD")
+        ->callback([&] { invocation.command = Command::Doctor; })
+        ->add_option("--database", invocation.login.database, "The database to check; else the login's default")
+        ->type_name("NAME");
     try {
         app.parse(argument_count, arguments);
     } catch (const CLI::CallForHelp&) {
@@ -97,6 +101,13 @@ Invocation read_command_line(int argument_count, const char* const* arguments) {
         return {.exit_status = app.exit(error) == 0 ? 0 : usage_error};
     }
     check(settings);
+    if (invocation.command == Command::Doctor) {
+        invocation.login.user = environment_variable("SCD_GATEWAY_USER");
+        invocation.login.password = environment_variable("SCD_GATEWAY_PASSWORD");
+        if (invocation.login.user.empty()) {
+            fail("doctor needs a login: set SCD_GATEWAY_USER and SCD_GATEWAY_PASSWORD.");
+        }
+    }
     if (!settings.embedded.empty()) {
         settings.embedded_user = environment_variable("SCD_GATEWAY_USER");
         settings.embedded_password = environment_variable("SCD_GATEWAY_PASSWORD");

@@ -1,15 +1,17 @@
 #pragma once
 
+#include "tds_gateway/doctor/doctor.hpp"
 #include "tds_gateway/service/settings.hpp"
 
 namespace scd::service {
 
-enum class Command { Exit, Serve };
+enum class Command { Exit, Serve, Doctor };
 
 struct Invocation {
     Command command = Command::Exit;
     int exit_status = 0;  // for Exit, after help or a usage error has been printed
     Settings settings;
+    doctor::Login login;  // for Doctor
 };
 
 // Throws Error for settings that do not go together.

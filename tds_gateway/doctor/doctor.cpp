@@ -1,0 +1,204 @@
+#include "tds_gateway/doctor/doctor.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+
+#include "scd_core/base/error.hpp"
+#include "scd_core/base/text.hpp"
+#include "scd_core/sql/quoting.hpp"
+#include "scd_core/warehouse/embedded/embedded_warehouse.hpp"
+#include "tds_gateway/catalog/call.hpp"
+#include "tds_gateway/doctor/certificate.hpp"
+#include "tds_gateway/doctor/linked_server.hpp"
+#include "tds_gateway/session/direct_session.hpp"
+
+namespace scd::doctor {
+namespace {
+
+std::vector<std::string> first_row(Warehouse& warehouse, std::string_view sql) {
+    std::vector<std::string> cells;
+    warehouse.query(sql, {}, [&](const Row& row) {
+        for (const Value& value : row) {
+            cells.push_back(to_text(value));
+        }
+    });
+    return cells;
+}
+
+Findings check_version(Warehouse& warehouse) {
+    constexpr int sql_server_2016 = 13;
+    constexpr int last_boxed_edition = 4;  // Azure's and Fabric's follow, and all say version 12
+    const auto facts =
+        first_row(warehouse,
+                  "SELECT CAST(@@VERSION AS nvarchar(400)), CAST(SERVERPROPERTY('ProductVersion') AS nvarchar(40)), "
+                  "CAST(SERVERPROPERTY('EngineEdition') AS int)");
+    const std::string product(trim(facts.at(0).substr(0, facts.at(0).find('\n'))));
+    if (product.starts_with("Microsoft SQL Server") && std::stoi(facts.at(2)) <= last_boxed_edition &&
+        std::stoi(facts.at(1)) < sql_server_2016) {
+        fail("The warehouse is {}. The gateway needs SQL Server 2016 or later.", product);
+    }
+    return {{Verdict::Ok, "The warehouse is " + product + "."}};
+}
+
+bool may_define(Warehouse& warehouse) {
+    return first_row(warehouse,
+                     "SELECT IIF(USER_NAME() = 'dbo' OR IS_MEMBER('db_owner') = 1 OR IS_MEMBER('scd_admin') = 1, 1, 0)")
+               .at(0) == "1";
+}
+
+Findings check_rights(Warehouse& warehouse) {
+    if (may_define(warehouse)) {
+        return {{Verdict::Ok, "This login may define and load dimensions."}};
+    }
+    const auto user = first_row(warehouse, "SELECT USER_NAME(), IS_MEMBER('scd_loader')");
+    if (user.at(1) != "1") {
+        fail(
+            "This login may not load. Once an owner of the database has defined a dimension, run: ALTER ROLE "
+            "scd_loader ADD MEMBER {}",
+            sql::quote_name(user.at(0)));
+    }
+    return {{Verdict::Warning,
+             "This login may load, but not define. For a trial load, run doctor as an owner of the database."}};
+}
+
+Findings check_linked_servers(Warehouse& warehouse, const std::string& certificate_file) {
+    Findings findings;
+    for (const LinkedServer& server : find_linked_servers(warehouse)) {
+        const Findings problems = review(server, certificate_file);
+        findings.insert(findings.end(), problems.begin(), problems.end());
+        try {
+            warehouse.execute("EXEC sp_testlinkedserver " + sql::quote_text(server.name), {});
+            findings.push_back({Verdict::Ok, "The linked server " + server.name + " logs in to the gateway."});
+        } catch (const WarehouseError& error) {
+            findings.push_back(
+                {Verdict::Failure,
+                 fmt::format(
+                     "The linked server {} cannot log in to {}: {} Start the gateway there, and map this login.",
+                     server.name, server.data_source, error.what())});
+        }
+    }
+    if (findings.empty()) {
+        findings.push_back({Verdict::Warning,
+                            "This login sees no linked server for this database. To call loads from SQL Server itself, "
+                            "run install.sql."});
+    }
+    return findings;
+}
+
+// The transaction is never committed: it ends with the session.
+Findings try_a_load(Warehouse& warehouse) {
+    const std::string name = fmt::format("scd_doctor_{}", getpid());
+    const catalog::CallContext context{.warehouse = [&]() -> Warehouse& { return warehouse; },
+                                       .on_step = [](std::string_view /*step*/) {}};
+    const auto call = [&](const char* procedure, const std::vector<std::pair<std::string, std::string>>& arguments) {
+        catalog::Call request{.procedure = procedure, .arguments = {{"@Dimension", name}}};
+        for (const auto& [parameter, value] : arguments) {
+            request.arguments.push_back({parameter, value});
+        }
+        return catalog::run_call(request, context).report;
+    };
+    const auto run = [&](const char* sql) { warehouse.execute(fmt::format(fmt::runtime(sql), name), {}); };
+
+    warehouse.begin();
+    run("CREATE TABLE {0}_source (Id int, City nvarchar(20)); CREATE TABLE {0}_target "
+        "(SK int IDENTITY(1,1) PRIMARY KEY, Id int NOT NULL, City nvarchar(20), ValidFrom date NOT NULL, ValidTo "
+        "date)");
+    call("DefineDimension", {{"@Target", name + "_target"},
+                             {"@Source", name + "_source"},
+                             {"@SurrogateKey", "SK"},
+                             {"@BusinessKey", "Id"},
+                             {"@Type2", "City"},
+                             {"@ValidFrom", "ValidFrom"},
+                             {"@ValidTo", "ValidTo"}});
+    run("INSERT INTO {0}_source VALUES (1, N'Oslo'), (2, N'Bern')");
+    call("LoadDimension", {{"@AsOf", "2020-01-01"}});
+    run("UPDATE {0}_source SET City = N'Kraków' WHERE Id = 2");
+    const std::string counts =
+        join(call("LoadDimension", {{"@AsOf", "2020-01-02"}}).results.at(0).rows.at(0), "|", to_text);
+    if (counts != "0|1|1|0|3|2") {
+        fail("A trial load counted {}, where 0|1|1|0|3|2 is right. Please report this.", counts);
+    }
+    return {{Verdict::Ok, "A trial load made a new version in scratch tables, and was rolled back."}};
+}
+
+class Examination {
+public:
+    // An exception is a failure. `context` goes before its text.
+    void check(std::string_view context, const std::function<Findings()>& look) {
+        try {
+            for (const Finding& finding : look()) {
+                print(finding);
+            }
+        } catch (const Error& error) {
+            print({Verdict::Failure, fmt::format("{}{}", context, error.what())});
+        }
+    }
+
+    [[nodiscard]] bool passed() const { return passed_; }
+
+private:
+    void print(const Finding& finding) {
+        passed_ = passed_ && finding.verdict != Verdict::Failure;
+        fmt::print("{:8}{}\n",
+                   finding.verdict == Verdict::Ok        ? "ok"
+                   : finding.verdict == Verdict::Warning ? "warning"
+                                                         : "FAILED",
+                   finding.text);
+        std::fflush(stdout);
+    }
+
+    bool passed_ = true;
+};
+
+}  // namespace
+
+bool examine(const service::Settings& settings, const Login& login) {
+    std::signal(SIGPIPE, SIG_IGN);
+    Examination examination;
+    examination.check("", [&] { return Findings{check_certificate(settings)}; });
+
+    std::unique_ptr<EmbeddedWarehouse> embedded;
+    std::unique_ptr<session::DirectSession> direct;
+    examination.check("", [&] {
+        if (!settings.embedded.empty()) {
+            embedded = open_embedded(settings.embedded, {login.user});
+            return Findings{{Verdict::Ok, "Opened the embedded warehouse " + settings.embedded + "."}};
+        }
+        direct = std::make_unique<session::DirectSession>(settings, login.user, login.password, login.database);
+        Findings findings{
+            {Verdict::Ok, fmt::format("Logged in to {} as {} over TLS, in database {}.", settings.warehouse, login.user,
+                                      first_row(direct->warehouse(), "SELECT DB_NAME()").at(0))}};
+        if (settings.warehouse_trust_certificate) {
+            findings.push_back({Verdict::Warning,
+                                "The warehouse's certificate is not checked. Replace --warehouse-trust-certificate "
+                                "with --warehouse-ca."});
+        }
+        return findings;
+    });
+    if (!embedded && !direct) {
+        return false;
+    }
+
+    Warehouse& warehouse = direct ? direct->warehouse() : *embedded;
+    if (direct) {
+        examination.check("", [&] { return check_version(warehouse); });
+        examination.check("", [&] { return check_rights(warehouse); });
+        examination.check("", [&] {
+            // Azure SQL Database and Fabric have no linked servers.
+            const bool has_none =
+                first_row(warehouse, "SELECT IIF(CAST(SERVERPROPERTY('EngineEdition') AS int) IN (5, 11, 12), 1, 0)")
+                    .at(0) == "1";
+            return has_none ? Findings() : check_linked_servers(warehouse, settings.tls_certificate);
+        });
+    }
+    examination.check("The trial load failed: ", [&] {
+        if (warehouse.engine() == Engine::Fabric) {
+            return Findings{{Verdict::Warning, "Fabric cannot roll a trial load back, so none was run."}};
+        }
+        return may_define(warehouse) ? try_a_load(warehouse) : Findings();
+    });
+    return examination.passed();
+}
+
+}  // namespace scd::doctor

@@ -1,0 +1,68 @@
+"""scd-gateway doctor."""
+
+import os
+import socket
+import subprocess
+
+import pytest
+
+from support.gateway import Certificate
+from support.shop import Shop
+
+
+@pytest.fixture
+def doctor(program, warehouse):
+    def run(*flags, warehouse_flags=None, password=warehouse.password):
+        result = subprocess.run(
+            [program, "doctor", "--database", warehouse.database, *(warehouse_flags or warehouse.flags()), *flags],
+            env={**os.environ, "SCD_GATEWAY_USER": warehouse.user, "SCD_GATEWAY_PASSWORD": password},
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        assert result.returncode == ("FAILED" in result.stdout) and not result.stderr, result
+        assert password not in result.stdout
+        return result.stdout
+
+    return run
+
+
+def failures(report):
+    return [line for line in report.splitlines() if line.startswith("FAILED")]
+
+
+def test_a_sound_site_passes_and_is_left_as_it_was(doctor, client, certificate, warehouse):
+    report = doctor("--tls-cert", certificate.path, "--tls-key", certificate.key)
+    assert not failures(report)
+    assert "ok      A trial load" in report
+    assert "days left. Renew it." in report
+    assert ("sees no linked server" in report) == (warehouse.kind == "t-sql")
+    assert client.value("SELECT SCHEMA_ID('scd')") is None
+
+    Shop(client)
+    assert "ok      A trial load" in doctor()
+    assert client.rows("SELECT Name FROM scd.Dimensions") == [("Shop",)]
+
+
+@pytest.mark.only("embedded")
+def test_a_key_of_another_certificate_fails(doctor, certificate, tmp_path):
+    other = Certificate.create(tmp_path, "other")
+    [failure] = failures(doctor("--tls-cert", certificate.path, "--tls-key", other.key))
+    assert other.key in failure
+
+
+@pytest.mark.only("embedded")
+def test_an_unreachable_warehouse_is_named(doctor):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unheard.getsockname()[1]}"
+        [failure] = failures(doctor(warehouse_flags=["--warehouse", address]))
+    assert address in failure
+
+
+@pytest.mark.only("t-sql")
+def test_a_wrong_password_and_an_unknown_authority_fail(doctor, warehouse, certificate):
+    [failure] = failures(doctor(password="Not-the-password-1"))
+    assert warehouse.user in failure
+    [failure] = failures(doctor(warehouse_flags=["--warehouse", warehouse.address, "--warehouse-ca", certificate.path]))
+    assert "certificate" in failure
