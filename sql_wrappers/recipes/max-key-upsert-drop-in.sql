@@ -1,0 +1,5 @@
+-- Run this on SQL Server, after install.sql.
+CREATE OR ALTER PROCEDURE dbo.UpsertDimCustomer AS
+SET NOCOUNT ON;
+EXEC scd.LoadDimension @Dimension = 'DimCustomer', @Output = 'NONE';
+GO

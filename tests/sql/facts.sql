@@ -1,0 +1,68 @@
+CREATE TABLE dbo.Src (Code varchar(3), City nvarchar(20), Size int, At date, Op char(1));
+CREATE TABLE dbo.Dim (SK int IDENTITY(1,1) PRIMARY KEY, Code varchar(3) NOT NULL, City nvarchar(20) NOT NULL, Size int NOT NULL,
+    Durable int NOT NULL, IsInferred bit NOT NULL, ValidFrom date NOT NULL, ValidTo date);
+CREATE TABLE dbo.Sales (N int, Code nvarchar(10), DateKey int, SK int, Durable int);
+INSERT INTO dbo.Src VALUES ('a', N'Oslo', 1, '2026-01-01', 'U'), ('a', NULL, NULL, '2026-01-20', 'D');
+INSERT INTO dbo.Sales (N, Code, DateKey, SK) VALUES (1, N'A', 20260110, NULL), (2, N'a', 20260125, NULL), (3, N'b', 20260110, 77),
+    (4, NULL, 20260110, NULL), (5, N'a', NULL, NULL), (6, N'a  x', 20260110, NULL), (7, N'a', 20251231, 1);
+GO
+EXEC scd.DefineDimension 'Shop', 'Dim', 'Src', 'SK', 'Code', @Type2 = 'City', @Type1 = 'Size', @ValidFrom = 'ValidFrom',
+    @ValidTo = 'ValidTo', @SourceKind = 'FEED', @ChangeTime = 'At', @Deletes = 'CLOSE', @DeleteWhen = 'Op = ''D''',
+    @DurableKey = 'Durable', @InferredFlag = 'IsInferred';
+EXEC scd.LoadShop;
+GO
+EXEC scd.AssignFactKeys 'Shop', 'Sales', 'Code', 'Code, N', 'DateKey';
+--! not an integer
+--! one column for each
+--! DateKey. is int, not a date
+GO
+EXEC scd.AssignFactKeys 'Shop', 'Sales', 'SK', 'Code', 'CAST(CAST(DateKey AS char(8)) AS date)';
+--! scd.LoadUnknownMember
+GO
+EXEC scd.LoadUnknownMember 'Shop', @Show = 'SK, Code, City, Size, Durable, ValidFrom', @Execute = 'N';
+EXEC scd.LoadUnknownMember 'Shop', @Show = 'SK';
+EXEC scd.AssignFactKeys 'Shop', 'Sales', 'SK', 'Code', 'CAST(CAST(DateKey AS char(8)) AS date)', @Where = 'N < 3 OR N = 7';
+--> SK|Code|City|Size|Durable|ValidFrom
+--> -1|?|Unknown|0|-1|1900-01-01
+--> SK
+--> -1
+--> fact_rows|keys_changed|unknown_rows
+--> 3|2|1
+GO
+EXEC scd.AssignFactKeys 'Shop', 'Sales', 'SK', 'Code', 'CAST(CAST(DateKey AS char(8)) AS date)', @InferMembers = 'Y',
+    @FactDurableKey = 'Durable', @Execute = 'N';
+EXEC scd.AssignFactKeys 'Shop', 'Sales', 'SK', 'Code', 'CAST(CAST(DateKey AS char(8)) AS date)', @InferMembers = 'Y',
+    @FactDurableKey = 'Durable';
+SELECT N, SK FROM dbo.Sales ORDER BY N;
+--: inferred members 1
+--> fact_rows|keys_changed|unknown_rows
+--> 7|5|4
+--> fact_rows|keys_changed|unknown_rows
+--> 7|5|4
+--> N|SK
+--> 1|1
+--> 2|-1
+--> 3|2
+--> 4|-1
+--> 5|-1
+--> 6|-1
+--> 7|1
+GO
+-- The inferred member is completed in place. Late events move facts to other versions.
+DELETE FROM dbo.Src;
+INSERT INTO dbo.Src VALUES ('b', N'Bern', 2, '2026-02-01', 'U'), ('a', N'Riga', 1, '2026-01-05', 'U'), ('a', N'Rome', 1, '2026-01-22', 'U');
+EXEC scd.LoadShop;
+EXEC scd.AssignFactKeys 'Shop', 'Sales', 'SK', 'Code', 'CAST(CAST(DateKey AS char(8)) AS date)', @FactDurableKey = 'Durable';
+SELECT f.N, f.Durable, d.City, d.IsInferred, d.ValidFrom FROM dbo.Sales AS f JOIN dbo.Dim AS d ON d.SK = f.SK WHERE f.N < 4 ORDER BY f.N;
+EXEC scd.CheckDimension 'Shop', 'facts_on_unknown_member';
+--> new_members|new_versions|expired_versions|type1_updates|member_rows|current_rows
+--> 0|2|0|1|4|2
+--> fact_rows|keys_changed|unknown_rows
+--> 7|2|3
+--> N|Durable|City|IsInferred|ValidFrom
+--> 1|1|Riga|0|2026-01-05
+--> 2|1|Rome|0|2026-01-22
+--> 3|2|Bern|0|1900-01-01
+--> check_name|violations
+--> facts_on_unknown_member|3
+--> ...
