@@ -5,7 +5,12 @@
 namespace scd::router {
 
 std::string select_outputs(const Fragment& fragment) {
-    return fmt::format("SELECT 0 AS {}, {}", outputs_marker, join(fragment.outputs, ", ", &Variable::name));
+    std::string columns;
+    for (size_t at = 0; at < fragment.outputs.size(); ++at) {
+        columns += fmt::format(", {} AS v{}", fragment.outputs[at].name, at);
+    }
+    // SELECT * is the one form that every T-SQL server empties under FMTONLY.
+    return fmt::format("SELECT * FROM (SELECT 0 AS {}{}) AS outputs", outputs_marker, columns);
 }
 
 std::string declarations_of(Variables variables) {

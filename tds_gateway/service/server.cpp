@@ -134,7 +134,7 @@ private:
         const bool is_repeated = state_.draining.exchange(true);
         log_info("draining", {{"connections", connections_}});
         acceptor_.close();
-        for_each_client([](Channel& client) { client.wakeup()->notify(); });
+        for_each_client([](Channel& client) { client.changed(); });
         deadline_.expires_after(is_repeated ? 0ms : from_seconds(state_.settings.drain_seconds));
         deadline_.async_wait([this](const boost::system::error_code& replaced) {
             if (!replaced) {

@@ -62,12 +62,11 @@ public:
 private:
     Task<bool> admit() {
         client_->close_after(from_seconds(state_.settings.login_seconds), "The login took too long.");
-        while (client_->input().empty() && !state_.draining) {
-            co_await client_->wait();
-        }
-        if (state_.draining) {
-            co_return false;
-        }
+        client_->on_change([client = client_.get(), &draining = state_.draining] {
+            if (draining) {
+                client->close("The gateway is stopping.");
+            }
+        });
         applicant_ = co_await receive_login(*client_, &arrival_.certificates.server);
         client_->keep_open();
         if (is_tracing()) {
@@ -160,8 +159,7 @@ private:
                                            "database is \"{}\".",
                                            login().database, database));
         }
-        const size_t asked = login().packet_size == 0 ? tds::default_packet_size : login().packet_size;
-        const size_t packet_size = std::clamp(asked, tds::min_packet_size, tds::max_packet_size);
+        const size_t packet_size = tds::usable_packet_size(login().packet_size);
         admission_ = {
             login_reply(std::min(login().version, tds::version_7_4), database, tds::latin1_collation, packet_size),
             {packet_size, static_cast<uint16_t>(spid)},

@@ -43,10 +43,10 @@ struct LoginReply {
 };
 
 // `version` is what the caller asked for, and is acknowledged in the warehouse's place if it is 8.0.
-LoginReply read_reply(Message message, uint32_t version) {
+LoginReply read_reply(const Message& message, uint32_t version, size_t packet_size) {
     LoginReply reply;
     Admission& admission = reply.admission;
-    admission.framing.spid = message.spid;
+    admission.framing = {tds::usable_packet_size(packet_size), message.spid};
     tds::Writer copy(admission.reply);
     tds::TokenScanner().feed(message.payload, true, [&](const tds::Token& token) {
         if (token.type == TokenType::LoginAck) {
@@ -71,7 +71,7 @@ LoginReply read_reply(Message message, uint32_t version) {
             const std::string digits = token.body().short_text();
             size_t size = 0;
             std::from_chars(digits.data(), digits.data() + digits.size(), size);
-            admission.framing.packet_size = std::clamp(size, tds::min_packet_size, tds::max_packet_size);
+            admission.framing.packet_size = tds::usable_packet_size(size);
         } else if (token.is(Change::Routing)) {
             tds::Reader routing = token.body().skip(3);  // its length, and TCP
             const uint16_t port = routing.u16();
@@ -116,7 +116,7 @@ Task<LoginReply> exchange(Channel& channel, const service::WarehouseRoute& route
     login.version = version == tds::version_8_0 ? tds::version_7_4 : std::min(version, tds::version_7_4);
     send_message(channel, PacketType::Login, encode(login));
     Message message = co_await read_message(channel, PacketType::Reply);
-    LoginReply reply = read_reply(std::move(message), version);
+    LoginReply reply = read_reply(message, version, login.packet_size);
     if (!reply.wants_token || reply.accepted || client == nullptr) {
         co_return reply;
     }
@@ -130,7 +130,7 @@ Task<LoginReply> exchange(Channel& channel, const service::WarehouseRoute& route
     channel.close_after(route.patience, "It did not answer in time.");
     send_message(channel, PacketType::FederatedToken, token);
     message = co_await read_message(channel, PacketType::Reply);
-    co_return read_reply(std::move(message), version);
+    co_return read_reply(message, version, login.packet_size);
 }
 
 }  // namespace

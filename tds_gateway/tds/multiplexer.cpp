@@ -58,7 +58,9 @@ void Multiplexer::receive(const SmpFrame& frame) {
         if (sessions_.size() >= 2 * setup_.limits.sessions) {
             throw ProtocolError("The client opened far too many MARS sessions.");
         }
-        sessions_[frame.session].smp.emplace(frame, output_);
+        Session& opened = sessions_[frame.session];
+        opened.smp.emplace(frame, output_);
+        opened.is_surplus = sessions_.size() > setup_.limits.sessions;
         return;
     }
     if (found == sessions_.end()) {
@@ -110,7 +112,7 @@ void Multiplexer::receive(uint16_t id, const Packet& packet) {
     if (begins) {
         const uint8_t reset = packet.status & (packet_status::reset | packet_status::reset_keeping_transaction);
         session.request = std::make_shared<Request>(Request{packet.type, id, reset});
-        if (sessions_.size() > setup_.limits.sessions) {
+        if (session.is_surplus) {
             session.refusal = fmt::format("A connection may have at most {} MARS sessions.", setup_.limits.sessions);
         } else if (packet.type == PacketType::Bulk) {
             waiting_.push_back(session.request);

@@ -50,6 +50,7 @@ private:
         std::optional<SmpSession> smp;
         ByteQueue partial;                 // of a packet that MARS frames have cut
         std::shared_ptr<Request> request;  // the latest, until it is finished
+        bool is_surplus = false;           // opened past the limit
         std::string refusal;               // why the rest of the request is being dropped
     };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 
@@ -29,8 +30,10 @@ inline constexpr uint8_t reset_keeping_transaction = 0x10;
 
 inline constexpr size_t packet_header_size = 8;
 inline constexpr size_t default_packet_size = 4096;
-inline constexpr size_t min_packet_size = 512;
-inline constexpr size_t max_packet_size = 32767;
+
+constexpr size_t usable_packet_size(size_t asked) {
+    return asked == 0 ? default_packet_size : std::clamp<size_t>(asked, 512, 32767);
+}
 
 struct Packet {
     PacketType type;

@@ -28,6 +28,7 @@ public:
     void consume(size_t count);
     // Called before the Wakeup whenever input arrives, output leaves or the channel closes.
     void on_change(std::function<void()> listener) { listener_ = std::move(listener); }
+    void changed();
 
     // Under TLS, each call makes a record of its own.
     void send(tds::ByteView bytes);
@@ -57,7 +58,6 @@ private:
     void start();
     void read();
     void receive(tds::ByteView bytes);
-    void changed();
 
     tcp::socket socket_;
     std::shared_ptr<Wakeup> wakeup_;
