@@ -2,13 +2,23 @@
 
 import subprocess
 
+import pytest
+
 
 def pytest_generate_tests(metafunc):
     program = metafunc.config.getoption("--build").resolve() / "unit-tests"
     listing = subprocess.run([program, "--list-test-cases"], capture_output=True, text=True, check=True).stdout
     names = [line for line in listing.splitlines() if not line.startswith(("[doctest]", "====="))]
-    commands = [[program, "--duration", f"--first={at + 1}", f"--last={at + 1}"] for at in range(len(names))]
-    metafunc.parametrize("name, command", zip(names, commands, strict=True), ids=names)
+    cases = [
+        pytest.param(
+            name,
+            [program, "--duration", f"--first={number}", f"--last={number}"],
+            id=name,
+            marks=[pytest.mark.concurrent] if "concurrent" in name else [],
+        )
+        for number, name in enumerate(names, 1)
+    ]
+    metafunc.parametrize("name, command", cases)
 
 
 def test_unit(name, command):

@@ -1,6 +1,7 @@
 """scd-gateway doctor."""
 
 import os
+import secrets
 import socket
 import subprocess
 
@@ -12,10 +13,10 @@ from support.shop import Shop
 
 @pytest.fixture
 def doctor(program, warehouse):
-    def run(*flags, warehouse_flags=None, password=warehouse.password):
+    def run(*flags, warehouse_flags=None, user=warehouse.user, password=warehouse.password):
         result = subprocess.run(
             [program, "doctor", "--database", warehouse.database, *(warehouse_flags or warehouse.flags()), *flags],
-            env={**os.environ, "SCD_GATEWAY_USER": warehouse.user, "SCD_GATEWAY_PASSWORD": password},
+            env={**os.environ, "SCD_GATEWAY_USER": user, "SCD_GATEWAY_PASSWORD": password},
             capture_output=True,
             text=True,
             timeout=300,
@@ -66,3 +67,19 @@ def test_a_wrong_password_and_an_unknown_authority_fail(doctor, warehouse, certi
     assert warehouse.user in failure
     [failure] = failures(doctor(warehouse_flags=["--warehouse", warehouse.address, "--warehouse-ca", certificate.path]))
     assert "certificate" in failure
+
+
+@pytest.mark.only("t-sql")
+def test_a_login_is_told_which_right_it_lacks(doctor, warehouse, client, server):
+    Shop(client)
+    user, password = f"{warehouse.database}_user", "Aa1-" + secrets.token_hex(8)
+    server.master.run(f"CREATE LOGIN {user} WITH PASSWORD = '{password}'")
+    try:
+        client.run(f"CREATE USER {user} FOR LOGIN {user}")
+        [failure] = failures(doctor(user=user, password=password))
+        client.run(failure.partition("run: ")[2])
+        report = doctor(user=user, password=password)
+        assert not failures(report) and "may load, but not define" in report
+    finally:
+        client.run(f"DROP USER IF EXISTS {user}")
+        server.master.run(f"DROP LOGIN {user}")

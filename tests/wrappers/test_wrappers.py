@@ -64,6 +64,13 @@ def test_the_gateway_takes_the_call_that_a_wrapper_sends(client):
     assert lines[1:] == ["0|0|0|0|3|3", "returned", "0"]
 
 
+def test_sqlcmd_prints_the_script_and_nothing_else(gateway, client):
+    Shop(client, definition=", @DropIn = 'UpsertShop'")
+    printed = gateway.sqlcmd("SET NOCOUNT ON; EXEC scd.ScriptWrappers", "-h", "-1").stdout
+    assert printed.split() == script_of(client, "EXEC scd.ScriptWrappers 'Shop'").split()
+    assert "ALTER PROCEDURE [dbo].[UpsertShop]" in printed
+
+
 @pytest.mark.only("t-sql")
 def test_install_can_be_repeated_and_undone(installed, client):
     run_script(installed, INSTALL.read_text())
