@@ -197,6 +197,10 @@ std::string Dimension::key_matches_slots(std::string_view version, std::string_v
     return join(keys, " AND ", [&](const Input& key) { return key.in(version) + " = " + key.captured(slots).sql; });
 }
 
+std::string Dimension::slots_match(std::string_view left, std::string_view right) const {
+    return join(keys, " AND ", [&](const Input& key) { return key.captured(left).sql + " = " + key.captured(right).sql; });
+}
+
 std::string Dimension::keys_match(std::string_view left, std::string_view right) const {
     return join(keys, " AND ", [&](const Input& key) { return key.in(left) + " = " + key.in(right); });
 }

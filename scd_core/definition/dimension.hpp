@@ -22,6 +22,7 @@ struct Input : Field {
     sql::Operand source;
     std::string slot;  // its name in our own tables
     Group group = Type2;
+    sql::Operand uncut_source;  // the column, when `source` only cuts it to fit
 
     [[nodiscard]] sql::Operand captured(std::string_view alias) const;
 };
@@ -95,6 +96,7 @@ struct Dimension {
     [[nodiscard]] std::string slot_list(std::string_view alias) const;
     // The business key of a row of `versions` equals that in the slots of one of our tables.
     [[nodiscard]] std::string key_matches_slots(std::string_view version, std::string_view slots) const;
+    [[nodiscard]] std::string slots_match(std::string_view left, std::string_view right) const;
     [[nodiscard]] std::string keys_match(std::string_view left, std::string_view right) const;
 
     // "Id = 808", from the key's values at the front of `row`.

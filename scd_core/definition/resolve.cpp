@@ -1,11 +1,23 @@
 #include "scd_core/definition/resolve.hpp"
 
+#include <algorithm>
+
 #include "scd_core/base/text.hpp"
 #include "scd_core/definition/syntax.hpp"
+#include "scd_core/sql/lexer.hpp"
 #include "scd_core/sql/quoting.hpp"
 
 namespace scd {
 namespace {
+
+// The column in LEFT(column, n), if the target holds no more than n characters anyway.
+sql::Operand column_cut_to_fit(const Input& input, const Table& source) {
+    const std::vector<sql::Token> tokens = sql::tokenize(input.source.sql);
+    const bool cuts_to_fit = tokens.size() == 8 && tokens[1].is("LEFT") && tokens[3].is_name() && tokens[4].is(",") &&
+                             input.type.is_text() && tokens[5].text == std::to_string(input.type.length);
+    const TableColumn* column = cuts_to_fit ? source.find(tokens[3].unquoted()) : nullptr;
+    return column != nullptr && column->type.is_text() ? sql::operand(sql::quote_name(column->name), *column) : sql::Operand();
+}
 
 class SourceReader {
 public:
@@ -92,9 +104,25 @@ Field require_column(const Table& table, const std::string& name) {
     return {*column};
 }
 
+void refuse_hidden_data(Session& session, const Dimension& dimension, const Table& table, Problems& problems) {
+    const HiddenData hidden = session.warehouse().hidden_data(table);
+    for (const std::string& column : hidden.masked_columns) {
+        const auto& arguments = dimension.stored.arguments.all();
+        const auto names_it = [&](const auto& argument) { return to_lower(to_text(argument.second)).find(to_lower(column)) != std::string::npos; };
+        if (std::any_of(arguments.begin(), arguments.end(), names_it)) {
+            problems.add("{} of {} is masked for this login, and a load would store the mask. Grant it UNMASK.", column, table.name.shown());
+        }
+    }
+    if (!hidden.row_filters.empty() && dimension.setting("RowFilters") != "TRUST") {
+        problems.add("The security policy {} filters {}, and hidden rows would look deleted or new. If it lets whoever loads see "
+                     "every row, define @RowFilters = 'TRUST'.", join(hidden.row_filters, ", "), table.name.shown());
+    }
+}
+
 void resolve_source(Session& session, Dimension& dimension, const Table& source, const std::vector<Input*>& inputs,
                     Problems& problems) {
     dimension.source = source.name.quoted();
+    refuse_hidden_data(session, dimension, source, problems);
     SourceReader reader(session, source, problems);
     for (Input* input : inputs) {
         if (input->source.sql.empty() && source.find(input->name) == nullptr) {
@@ -103,6 +131,7 @@ void resolve_source(Session& session, Dimension& dimension, const Table& source,
             continue;
         }
         input->source.sql = input->source.sql.empty() ? input->quoted() : input->source.sql;
+        input->uncut_source = column_cut_to_fit(*input, source);
         reader.read("Map", input->source);
     }
     if (dimension.change_time) {

@@ -73,6 +73,7 @@ private:
             }
             table = require_table(session_, name);
             table->name.database.clear();
+            refuse_hidden_data(session_, dimension_, *table, problems_);
         });
         return table;
     }

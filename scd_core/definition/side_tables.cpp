@@ -84,10 +84,10 @@ void drop_if_present(Session& session, std::string_view kind, const TableName& n
 }
 
 void create_guard_view(Session& session, const Dimension& dimension, const SideTable& side) {
-    const std::string view = fmt::format(
-        "CREATE VIEW {0} AS SELECT * FROM {1} WHERE HAS_PERMS_BY_NAME({2}, 'OBJECT', 'SELECT') = 1 "
-        "AND HAS_PERMS_BY_NAME({2}, 'OBJECT', 'UPDATE') = 1",
-        side.view, side.table, sql::quote_text(dimension.target.name.quoted()));
+    // As a subquery, the permission is looked up once and not for each row.
+    const std::string view = fmt::format("CREATE VIEW {0} AS SELECT * FROM {1} WHERE (SELECT HAS_PERMS_BY_NAME({2}, 'OBJECT', 'SELECT') "
+                                         "+ HAS_PERMS_BY_NAME({2}, 'OBJECT', 'UPDATE')) = 2",
+                                         side.view, side.table, sql::quote_text(dimension.target.name.quoted()));
     session.execute("EXEC sp_executesql " + sql::quote_text(view));
     session.execute(
         fmt::format("GRANT INSERT ON {} TO scd_loader, scd_admin; GRANT SELECT, DELETE ON {} TO scd_loader, scd_admin",

@@ -19,7 +19,7 @@ public:
     // Closing comes first, so that a unique index on current rows is never violated on the way.
     KeyRange apply(int64_t load_id) {
         if (plan_.closes() > 0) {
-            update(ending(), "#scd_closes AS p", "", plan_.closes());
+            update(ending(), Plan::closes_by_key, "", plan_.closes());
         }
         if (plan_.rewrites() > 0) {
             update(rewritten_values(), "#scd_rewrites AS p", plan_.join_values(), plan_.rewrites());

@@ -12,6 +12,8 @@ struct ValueCheck {
     const Input* key = nullptr;
 };
 
+std::string typed_null(const Input& input) { return fmt::format("CAST(NULL AS {})", type_name(input.type)); }
+
 bool has_typed_time(const Dimension& dimension) { return dimension.change_time->type.has_date(); }
 
 std::string change_time(const Dimension& dimension) {
@@ -56,37 +58,41 @@ std::vector<ValueCheck> checks_of(const Dimension& dimension) {
     return checks;
 }
 
-// A fault is the number of the first check that fails. One past the last means that the row is gone.
-std::string select_rows(const Dimension& dimension, bool narrowed) {
+// A fault is the number of the first check that fails.
+std::string select_source(const Dimension& dimension) {
     const std::vector<ValueCheck> checks = checks_of(dimension);
-    std::string faults =
-        narrowed ? fmt::format(" WHEN s.k1 IS NULL THEN CASE WHEN k.scd_absent = 0 THEN {} END", checks.size() + 1)
-                 : "";
+    std::string faults;
     for (size_t i = 0; i < checks.size(); ++i) {
         faults += fmt::format(" WHEN {} THEN {}", checks[i].fails, i + 1);
     }
     const std::string values = join(dimension.inputs(), ", ", [&](const Input* input) {
-        if (input->source.sql.empty()) {
-            return fmt::format("CAST(NULL AS {}) AS {}", type_name(input->type), input->slot);
-        }
-        const std::string value = conversion_of(dimension, *input).stored.sql;
-        const bool may_be_absent = narrowed && input->slot.starts_with('k');
-        return fmt::format("{} AS {}", may_be_absent ? fmt::format("COALESCE({}, k.{})", value, input->slot) : value,
-                           input->slot);
+        return (input->source.sql.empty() ? typed_null(*input) : conversion_of(dimension, *input).stored.sql) + " AS " + input->slot;
     });
-    const std::string from =
-        narrowed ? fmt::format("#scd_keys AS k LEFT JOIN {} AS s ON {}", mapped_source(dimension),
-                               source_key_matches(dimension, [](const Input& key) { return "k." + key.slot; }))
-                 : mapped_source(dimension) + " AS s";
-    const std::string order = join(dimension.keys, ", ", [&](const Input& key) {
-        return key.slot + (key.collation.empty() ? "" : " COLLATE " + key.collation);
-    });
-    return fmt::format(
-        "SELECT ROW_NUMBER() OVER (ORDER BY {0}) AS scd_row, RANK() OVER (ORDER BY {0}) AS scd_member, 0 AS scd_part, "
-        "c.* "
-        "FROM (SELECT {1} AS scd_kind, {2} AS scd_time, {3} AS scd_fault, {4} FROM {5}) AS c",
-        order, narrowed ? "CASE WHEN s.k1 IS NULL THEN 1 ELSE 0 END" : "s.scd_kind", change_time(dimension),
-        faults.empty() ? "CAST(NULL AS int)" : "CASE" + faults + " END", values, from);
+    return fmt::format("SELECT s.scd_kind, {} AS scd_time, {} AS scd_fault, {} FROM {} AS s", change_time(dimension),
+                       faults.empty() ? "CAST(NULL AS int)" : "CASE" + faults + " END", values, mapped_source(dimension));
+}
+
+// Every source row of the keys in #scd_keys, and a delete for each absent one.
+std::string select_narrowed(const Dimension& dimension) {
+    std::string rows = fmt::format("{} WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.scd_absent < 1 AND {})", select_source(dimension),
+                                   source_key_matches(dimension, [](const Input& key) { return "k." + key.slot; }));
+    if (dimension.deletes != Deletes::Ignore) {
+        rows += fmt::format(" UNION ALL SELECT 1, NULL, NULL, {}{} FROM #scd_keys WHERE scd_absent > 0", dimension.slot_list(""),
+                            join(dimension.attributes, "", [](const Input& input) { return ", " + typed_null(input); }));
+    }
+    return rows;
+}
+
+std::string insert_numbered(const Dimension& dimension, const std::string& rows) {
+    return fmt::format("INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_kind, scd_time, scd_fault, {0}) "
+                       "SELECT ROW_NUMBER() OVER (ORDER BY {1}), RANK() OVER (ORDER BY {1}), 0, c.* FROM ({2}) AS c",
+                       join(dimension.inputs(), ", ", &Input::slot), dimension.slot_list("c"), rows);
+}
+
+// A key that matched no row is NULL, or was there when narrowing and is gone now. Its fault follows the last check's.
+std::string insert_unmatched(const Dimension& dimension) {
+    return fmt::format("INSERT INTO #scd_rows (scd_fault, {}) SELECT {}, {} FROM #scd_keys AS k WHERE NOT EXISTS (SELECT 1 FROM #scd_rows AS r WHERE {})",
+                       dimension.slot_list(""), checks_of(dimension).size() + 1, dimension.slot_list("k"), dimension.slots_match("r", "k"));
 }
 
 // The captured key is NULL or cut, so the source is asked again, for the message alone.
@@ -118,8 +124,6 @@ void refuse_bad_keys(Session& session, const Dimension& dimension, const std::ve
          keys);
 }
 
-}  // namespace
-
 void create_capture_table(Session& session, const Dimension& dimension) {
     session.create_temporary(
         "#scd_rows",
@@ -132,23 +136,20 @@ void create_capture_table(Session& session, const Dimension& dimension) {
                     })));
 }
 
-std::string capture_query(const Dimension& dimension) { return select_rows(dimension, false); }
+}  // namespace
+
+std::string capture_query(const Dimension& dimension) { return select_source(dimension); }
 
 Captured capture(Session& session, const Dimension& dimension, const std::string& narrowing) {
     create_capture_table(session, dimension);
-    const std::string insert =
-        fmt::format("INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_kind, scd_time, scd_fault, {}) {}",
-                    join(dimension.inputs(), ", ", &Input::slot), select_rows(dimension, !narrowing.empty()));
     if (narrowing.empty()) {
         session.begin_step("capture");
-        session.execute(insert);
+        session.execute(insert_numbered(dimension, select_source(dimension)));
     } else {
         // SELECT INTO may run in parallel, but its table ends with the batch.
         session.begin_step("narrow and capture");
-        session.execute(
-            fmt::format("SELECT * INTO #scd_keys FROM ({}) AS narrowed;\n"
-                        "{} WHERE EXISTS (SELECT 1 FROM #scd_keys);\nDROP TABLE #scd_keys",
-                        narrowing, insert));
+        session.execute(fmt::format("SELECT * INTO #scd_keys FROM ({}) AS narrowed;\n{};\n{};\nDROP TABLE #scd_keys", narrowing,
+                                    insert_numbered(dimension, select_narrowed(dimension)), insert_unmatched(dimension)));
     }
     const Row totals =
         session.rows("SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MIN(scd_fault) FROM #scd_rows").at(0);

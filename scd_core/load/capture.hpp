@@ -14,8 +14,6 @@ struct Captured {
     bool has_repeated_keys = false;
 };
 
-void create_capture_table(Session& session, const Dimension& dimension);
-
 // Captures the source rows whose keys `narrowing` selects, or all rows when it is empty.
 // Refuses a NULL key and any value that its column cannot hold.
 Captured capture(Session& session, const Dimension& dimension, const std::string& narrowing);

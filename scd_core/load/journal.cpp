@@ -18,25 +18,25 @@ void copy_images(Session& session, const Dimension& dimension, int64_t load_id, 
         join(fields, ", ", [](const Field* field) { return field->in("t"); }), dimension.versions(), selection));
 }
 
-std::string planned_in(const Dimension& dimension, std::string_view table) {
-    return fmt::format("JOIN {} AS p ON p.scd_key = {}", table, dimension.surrogate.in("t"));
+std::string rewritten(const Dimension& dimension) {
+    return fmt::format("WHERE {} IN (SELECT scd_key FROM #scd_rewrites)", dimension.surrogate.in("t"));
 }
 
 }  // namespace
 
 void journal_before(Session& session, const Dimension& dimension, const Plan& plan, int64_t load_id) {
     if (plan.closes() > 0) {
-        copy_images(session, dimension, load_id, Image::BeforeClosing, planned_in(dimension, "#scd_closes"));
+        copy_images(session, dimension, load_id, Image::BeforeClosing, fmt::format("JOIN {} ON p.scd_key = {}", Plan::closes_by_key, dimension.surrogate.in("t")));
     }
     if (plan.rewrites() > 0) {
-        copy_images(session, dimension, load_id, Image::Before, planned_in(dimension, "#scd_rewrites"));
+        copy_images(session, dimension, load_id, Image::Before, rewritten(dimension));
     }
 }
 
 void journal_after(Session& session, const Dimension& dimension, const Plan& plan, const KeyRange& inserted,
                    int64_t load_id) {
     if (plan.rewrites() > 0) {
-        copy_images(session, dimension, load_id, Image::After, planned_in(dimension, "#scd_rewrites"));
+        copy_images(session, dimension, load_id, Image::After, rewritten(dimension));
     }
     if (plan.inserts() > 0) {
         copy_images(session, dimension, load_id, Image::After, "WHERE " + inserted.holds(dimension.surrogate.in("t")));

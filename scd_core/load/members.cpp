@@ -99,10 +99,6 @@ int64_t add_versions(Session& session, const Dimension& dimension, int64_t rows)
                     dimension.versions(), dimension.key_matches_slots("t", "r"), first_rows));
 }
 
-std::string memory_matches(const Dimension& dimension) {
-    return join(dimension.keys, " AND ", [](const Input& key) { return fmt::format("m.{0} = r.{0}", key.slot); });
-}
-
 // Row numbers give the order in which things were remembered. A load's Forget comes before its other events.
 constexpr std::string_view memory_order = "m.scd_load, m.scd_kind DESC";
 
@@ -118,7 +114,7 @@ void add_remembered(Session& session, const Dimension& dimension, int64_t rows, 
         from_memory ? "m.scd_kind, m.scd_time" : "0, r.scd_time",
         join(kept, "", [&](const Input* input) { return ", " + side_column(*input, dimension.engine).in("m"); }),
         from_memory ? fmt::format("JOIN {} AS m ON {}", memory_of(dimension.stored, dimension.engine).view,
-                                  memory_matches(dimension))
+                                  dimension.slots_match("m", "r"))
                     : "",
         first_rows));
 }
@@ -151,7 +147,7 @@ void read_members_by_comparison(Session& session, const Dimension& dimension, co
     const bool recalls = remembers_starts(dimension);
     const std::string memory =
         fmt::format(" LEFT JOIN {} AS m ON {} AND {}", memory_of(dimension.stored, dimension.engine).view,
-                    memory_matches(dimension), dimension.is_open("t"));
+                    dimension.slots_match("m", "r"), dimension.is_open("t"));
     const std::string query = fmt::format(
         "SELECT r.scd_member, r.scd_kind, r.scd_time, {}{} FROM #scd_rows AS r LEFT JOIN {} AS t ON {}{} ORDER BY "
         "r.scd_member{}",

@@ -11,6 +11,11 @@ void require_same(const Dimension& dimension, Group group, std::vector<std::stri
     for (const Input* input : dimension.inputs_of(group)) {
         const sql::Conversion conversion = conversion_of(dimension, *input);
         conditions.push_back(sql::same(input->operand("t"), conversion.comparable));
+        if (sql::Operand whole = input->uncut_source; !whole.sql.empty()) {
+            // A stored value that equals the whole column is short enough to equal its cut form too.
+            whole.sql = fmt::format("s.{}_uncut", input->slot);
+            conditions.back() = sql::any_of({sql::same(input->operand("t"), whole), conditions.back()});
+        }
         if (!conversion.fails.empty() && !input->type.is_text()) {
             conditions.push_back(sql::is_not(conversion.fails));
         }
@@ -63,6 +68,11 @@ std::string mapped_source(const Dimension& dimension) {
     std::string columns = join(dimension.inputs(), ", ", [](const Input* input) {
         return fmt::format("{} AS {}", input->source.sql.empty() ? "NULL" : input->source.sql, input->slot);
     });
+    for (const Input& input : dimension.attributes) {
+        if (!input.source.sql.empty() && !input.uncut_source.sql.empty()) {
+            columns += fmt::format(", {} AS {}_uncut", input.uncut_source.sql, input.slot);
+        }
+    }
     columns += dimension.change_time ? fmt::format(", {} AS scd_time", dimension.change_time->sql) : "";
     columns += dimension.watermark ? fmt::format(", {} AS scd_mark", dimension.watermark->sql) : "";
     const std::string kind =

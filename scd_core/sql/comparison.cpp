@@ -70,7 +70,7 @@ Conversion convert_text(const Operand& value, const TableColumn& column, Engine 
     }
     const SqlType type = column.type.kind == Text ? SqlType{VarChar, max_length} : column.type;
     const std::string source = same_collation ? uncut.sql : exact_form({uncut.sql, uncut.type}) + collate;
-    const Operand stored{fmt::format("TRY_CAST({} AS {})", source, type_name(type)), type, column.collation};
+    const Operand stored{fmt::format("CAST({} AS {})", source, type_name(type)), type, column.collation};
     std::vector<std::string> fails{differs({stored.sql, type}, uncut)};
     if (!type.is_unicode() && column.collation.starts_with("bbf_")) {
         // Babelfish applies the code page only when the value is read as bytes, as a client reads it.

@@ -35,7 +35,6 @@ struct TableColumn : Column {
 struct Table {
     TableName name;  // spelled as in the catalog, with its schema
     int64_t object_id = 0;
-    bool is_view = false;
     std::vector<TableColumn> columns;
 
     [[nodiscard]] const TableColumn* find(std::string_view column) const;
@@ -44,6 +43,12 @@ struct Table {
 struct ColumnReference {
     TableName table;
     std::string column;
+};
+
+// What the caller would not see of a table, or of the tables under a view.
+struct HiddenData {
+    std::vector<std::string> masked_columns;
+    std::vector<std::string> row_filters;  // the names of their policies
 };
 
 using Variables = std::span<const Variable>;
@@ -75,6 +80,7 @@ public:
     virtual std::optional<Table> find_table(const TableName& name) = 0;
     // Cheaper than find_table on a server.
     virtual std::optional<int64_t> object_id(const TableName& name);
+    virtual HiddenData hidden_data(const Table& /*table*/) { return {}; }
     // The first key column of each of the table's indexes.
     virtual std::vector<std::string> leading_index_columns(const Table& table) = 0;
     // The columns that a foreign key ties to this one.

@@ -103,6 +103,7 @@ Parameters definition_parameters() {
              "A rowversion or always-increasing source column. Loads then compare only the rows past the last load's "
              "mark."),
         integer("JournalLoads", "How many changes scd.UndoLoad can take back. 0 keeps no journal.", "10"),
+        choice("RowFilters", {"REFUSE", "TRUST"}, "TRUST says that the row-level security on these tables lets whoever loads see every row."),
         text("DropIn", "The name of a procedure that this load replaces. scd.ScriptWrappers prints it."),
         choice("Confirm", {"N", "Y"}, "Accept a redefinition that erases history."),
         execute(),

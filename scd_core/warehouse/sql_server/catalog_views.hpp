@@ -6,6 +6,7 @@
 namespace scd::catalog_views {
 
 std::optional<Table> find_table(Warehouse& warehouse, const TableName& name);
+HiddenData hidden_data(Warehouse& warehouse, const Table& table);
 std::vector<std::string> leading_index_columns(Warehouse& warehouse, const Table& table);
 std::vector<ColumnReference> references_to(Warehouse& warehouse, const Table& table, std::string_view column);
 

@@ -95,6 +95,13 @@ public:
         return id == 0 ? std::nullopt : std::optional(id);
     }
 
+    HiddenData hidden_data(const Table& table) override {
+        if (!can_hide_data_) {
+            can_hide_data_ = object_id({"", "sys", "security_predicates"}).has_value();
+        }
+        return *can_hide_data_ ? catalog_views::hidden_data(*this, table) : HiddenData();
+    }
+
     std::vector<std::string> leading_index_columns(const Table& table) override {
         return catalog_views::leading_index_columns(*this, table);
     }
@@ -160,6 +167,7 @@ private:
 
     DbLibClient client_;
     std::optional<Engine> engine_;
+    std::optional<bool> can_hide_data_;
     int64_t callers_depth_ = 0;
     bool reads_uncommitted_ = false;
     std::optional<std::chrono::milliseconds> patience_;
