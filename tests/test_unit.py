@@ -4,15 +4,17 @@ import subprocess
 
 import pytest
 
+from support.warehouses import SERVER
+
 
 def pytest_generate_tests(metafunc):
     program = metafunc.config.getoption("--build").resolve() / "unit-tests"
-    listing = subprocess.run([program, "--list-test-cases"], capture_output=True, text=True, check=True).stdout
+    listing = subprocess.run([program, "--no-skip", "-ltc"], capture_output=True, text=True, check=True).stdout
     names = [line for line in listing.splitlines() if not line.startswith(("[doctest]", "====="))]
     cases = [
         pytest.param(
             name,
-            [program, "--duration", f"--first={number}", f"--last={number}"],
+            [program, "--no-skip", "--duration", f"--first={number}", f"--last={number}"],
             id=name,
             marks=[pytest.mark.concurrent] if "concurrent" in name else [],
         )
@@ -22,5 +24,7 @@ def pytest_generate_tests(metafunc):
 
 
 def test_unit(name, command):
+    if name.endswith(": t-sql") and not SERVER:
+        pytest.skip("SCD_TEST_WAREHOUSE names no T-SQL server")
     result = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=900)
     assert result.returncode == 0 and f" s: {name}\n" in result.stdout, result.stdout + result.stderr

@@ -198,7 +198,13 @@ std::string Dimension::key_matches_slots(std::string_view version, std::string_v
 }
 
 std::string Dimension::slots_match(std::string_view left, std::string_view right) const {
-    return join(keys, " AND ", [&](const Input& key) { return key.captured(left).sql + " = " + key.captured(right).sql; });
+    return join(keys, " AND ",
+                [&](const Input& key) { return key.captured(left).sql + " = " + key.captured(right).sql; });
+}
+
+std::string Dimension::slot_declarations() const {
+    return join(keys, ", ",
+                [](const Input& key) { return fmt::format("{} {} NULL", key.slot, sql::declaration(key)); });
 }
 
 std::string Dimension::keys_match(std::string_view left, std::string_view right) const {

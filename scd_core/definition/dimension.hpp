@@ -97,6 +97,7 @@ struct Dimension {
     // The business key of a row of `versions` equals that in the slots of one of our tables.
     [[nodiscard]] std::string key_matches_slots(std::string_view version, std::string_view slots) const;
     [[nodiscard]] std::string slots_match(std::string_view left, std::string_view right) const;
+    [[nodiscard]] std::string slot_declarations() const;
     [[nodiscard]] std::string keys_match(std::string_view left, std::string_view right) const;
 
     // "Id = 808", from the key's values at the front of `row`.

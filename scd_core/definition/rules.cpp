@@ -82,6 +82,10 @@ void check_tables(const Dimension& dimension, Problems& problems) {
         };
     };
     require_values(dimension.target, is_written_in(false), problems);
+    if (dimension.engine == Engine::Fabric && dimension.surrogate.identity) {
+        problems.add(
+            "Fabric's IDENTITY gives keys in no order, which a load cannot follow. Use a plain bigint column.");
+    }
     if (dimension.control) {
         const auto is_key = [&](const TableColumn& column) {
             return std::any_of(dimension.keys.begin(), dimension.keys.end(),

@@ -66,33 +66,41 @@ std::string select_source(const Dimension& dimension) {
         faults += fmt::format(" WHEN {} THEN {}", checks[i].fails, i + 1);
     }
     const std::string values = join(dimension.inputs(), ", ", [&](const Input* input) {
-        return (input->source.sql.empty() ? typed_null(*input) : conversion_of(dimension, *input).stored.sql) + " AS " + input->slot;
+        return (input->source.sql.empty() ? typed_null(*input) : conversion_of(dimension, *input).stored.sql) + " AS " +
+               input->slot;
     });
     return fmt::format("SELECT s.scd_kind, {} AS scd_time, {} AS scd_fault, {} FROM {} AS s", change_time(dimension),
-                       faults.empty() ? "CAST(NULL AS int)" : "CASE" + faults + " END", values, mapped_source(dimension));
+                       faults.empty() ? "CAST(NULL AS int)" : "CASE" + faults + " END", values,
+                       mapped_source(dimension));
 }
 
 // Every source row of the keys in #scd_keys, and a delete for each absent one.
 std::string select_narrowed(const Dimension& dimension) {
-    std::string rows = fmt::format("{} WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.scd_absent < 1 AND {})", select_source(dimension),
+    std::string rows = fmt::format("{} WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.scd_absent < 1 AND {})",
+                                   select_source(dimension),
                                    source_key_matches(dimension, [](const Input& key) { return "k." + key.slot; }));
     if (dimension.deletes != Deletes::Ignore) {
-        rows += fmt::format(" UNION ALL SELECT 1, NULL, NULL, {}{} FROM #scd_keys WHERE scd_absent > 0", dimension.slot_list(""),
-                            join(dimension.attributes, "", [](const Input& input) { return ", " + typed_null(input); }));
+        rows += fmt::format(
+            " UNION ALL SELECT 1, NULL, NULL, {}{} FROM #scd_keys WHERE scd_absent > 0", dimension.slot_list(""),
+            join(dimension.attributes, "", [](const Input& input) { return ", " + typed_null(input); }));
     }
     return rows;
 }
 
 std::string insert_numbered(const Dimension& dimension, const std::string& rows) {
-    return fmt::format("INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_kind, scd_time, scd_fault, {0}) "
-                       "SELECT ROW_NUMBER() OVER (ORDER BY {1}), RANK() OVER (ORDER BY {1}), 0, c.* FROM ({2}) AS c",
-                       join(dimension.inputs(), ", ", &Input::slot), dimension.slot_list("c"), rows);
+    return fmt::format(
+        "INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_kind, scd_time, scd_fault, {0}) "
+        "SELECT ROW_NUMBER() OVER (ORDER BY {1}), RANK() OVER (ORDER BY {1}), 0, c.* FROM ({2}) AS c",
+        join(dimension.inputs(), ", ", &Input::slot), dimension.slot_list("c"), rows);
 }
 
 // A key that matched no row is NULL, or was there when narrowing and is gone now. Its fault follows the last check's.
 std::string insert_unmatched(const Dimension& dimension) {
-    return fmt::format("INSERT INTO #scd_rows (scd_fault, {}) SELECT {}, {} FROM #scd_keys AS k WHERE NOT EXISTS (SELECT 1 FROM #scd_rows AS r WHERE {})",
-                       dimension.slot_list(""), checks_of(dimension).size() + 1, dimension.slot_list("k"), dimension.slots_match("r", "k"));
+    return fmt::format(
+        "INSERT INTO #scd_rows (scd_fault, {}) SELECT {}, {} FROM #scd_keys AS k WHERE NOT EXISTS (SELECT 1 FROM "
+        "#scd_rows AS r WHERE {})",
+        dimension.slot_list(""), checks_of(dimension).size() + 1, dimension.slot_list("k"),
+        dimension.slots_match("r", "k"));
 }
 
 // The captured key is NULL or cut, so the source is asked again, for the message alone.
@@ -146,10 +154,17 @@ Captured capture(Session& session, const Dimension& dimension, const std::string
         session.begin_step("capture");
         session.execute(insert_numbered(dimension, select_source(dimension)));
     } else {
-        // SELECT INTO may run in parallel, but its table ends with the batch.
         session.begin_step("narrow and capture");
-        session.execute(fmt::format("SELECT * INTO #scd_keys FROM ({}) AS narrowed;\n{};\n{};\nDROP TABLE #scd_keys", narrowing,
-                                    insert_numbered(dimension, select_narrowed(dimension)), insert_unmatched(dimension)));
+        const std::string fill =
+            fmt::format("{};\n{}", insert_numbered(dimension, select_narrowed(dimension)), insert_unmatched(dimension));
+        if (dimension.engine == Engine::Fabric) {
+            session.create_temporary("#scd_keys", dimension.slot_declarations() + ", scd_absent int NULL");
+            session.execute(fmt::format("INSERT INTO #scd_keys {};\n{}", narrowing, fill));
+        } else {
+            // SELECT INTO may run in parallel, but its table ends with the batch.
+            session.execute(fmt::format("SELECT * INTO #scd_keys FROM ({}) AS narrowed;\n{};\nDROP TABLE #scd_keys",
+                                        narrowing, fill));
+        }
     }
     const Row totals =
         session.rows("SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MIN(scd_fault) FROM #scd_rows").at(0);

@@ -136,9 +136,7 @@ private:
 
     void revert(int64_t inserted, int64_t updated) {
         if (dimension_.current_table) {
-            session_.create_temporary("#scd_members", join(dimension_.keys, ", ", [](const Input& key) {
-                                          return fmt::format("{} {} NULL", key.slot, sql::declaration(key));
-                                      }));
+            session_.create_temporary("#scd_members", dimension_.slot_declarations());
             session_.execute(fmt::format("INSERT INTO #scd_members SELECT {} FROM {} AS j", kept_keys(), images_));
         }
         // New rows go first, so that a unique index on current rows is never violated on the way.

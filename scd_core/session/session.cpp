@@ -57,6 +57,7 @@ Session::Session(Warehouse& warehouse, StepListener on_step, const Arguments& ca
 }
 
 void Session::run_users_sql(std::string_view parameter, std::string_view sql) {
+    begin_step("after load");
     try {
         execute(sql);
     } catch (const WarehouseError& error) {
@@ -99,7 +100,8 @@ Value Session::value(std::string_view sql) {
 int64_t Session::count(std::string_view sql) { return to_integer(value(sql)).value_or(0); }
 
 void Session::create_temporary(const std::string& name, std::string_view columns) {
-    warehouse_.create_temporary(fmt::format("CREATE TABLE {} ({})", name, columns));
+    warehouse_.create_temporary(fmt::format("CREATE TABLE {} ({}){}", name, columns,
+                                            engine() == Engine::Fabric ? " WITH (DISTRIBUTION = ROUND_ROBIN)" : ""));
     temporaries_.push_back(name);
 }
 

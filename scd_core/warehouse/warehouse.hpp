@@ -99,4 +99,8 @@ public:
     virtual void bulk_insert(std::string_view table, std::span<const Column> columns, const RowProducer& produce) = 0;
 };
 
+// What bulk_insert does, as INSERT statements.
+void insert_as_constants(Warehouse& warehouse, std::string_view table, std::span<const Column> columns,
+                         const RowProducer& produce);
+
 }  // namespace scd

@@ -7,7 +7,18 @@ import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import Connection, Gateway, Settings, Unequal, gateway, numbers, print_header, print_row, scratch, seconds
+from benchmarks.harness import (
+    Connection,
+    Gateway,
+    Settings,
+    Unequal,
+    gateway,
+    numbers,
+    print_header,
+    print_row,
+    scratch,
+    seconds,
+)
 
 ROOT = Path(__file__).resolve().parents[2]
 DEFINITION = """
@@ -47,7 +58,9 @@ def stage(connection: Connection, members: int) -> None:
 
 
 @contextlib.contextmanager
-def contenders(settings: Settings, baselines: list[Path], watermark: bool = False) -> Iterator[tuple[list[Contender], Gateway]]:
+def contenders(
+    settings: Settings, baselines: list[Path], watermark: bool = False
+) -> Iterator[tuple[list[Contender], Gateway]]:
     with contextlib.ExitStack() as stack:
         running = stack.enter_context(gateway(settings))
         field = []
@@ -79,12 +92,16 @@ def last_steps(contender: Contender) -> str:
     return str(contender.connection.run("EXEC scd.ShowLoads @Top = 1")[0][-1])
 
 
-def daily_loads(settings: Settings, members: int, percents: list[int], baselines: list[Path], watermark: bool = False) -> None:
+def daily_loads(
+    settings: Settings, members: int, percents: list[int], baselines: list[Path], watermark: bool = False
+) -> None:
     with contenders(settings, baselines, watermark) as (field, running):
         for each in field:
             stage(each.connection, members)
             each.connection.run(each.load if each.is_gateway else SEED)
-        print_header(f"{members:,} members, seconds", ["Changed", *(each.name for each in field), "Gateway's steps, ms"])
+        print_header(
+            f"{members:,} members, seconds", ["Changed", *(each.name for each in field), "Gateway's steps, ms"]
+        )
         day = 0
         for percent in percents:
             times: list[list[float]] = [[] for _ in field]

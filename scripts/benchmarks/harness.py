@@ -100,7 +100,12 @@ def gateway(settings: Settings, embedded: bool = False) -> Iterator[Gateway]:
         remote = ["--warehouse", SERVER, "--warehouse-trust-certificate"]
         flags = ["--listen", "127.0.0.1:0", "--tls-cert", certificate, "--tls-key", key]
         with subprocess.Popen(
-            [str(settings.program), "serve", *flags, *(["--embedded", f"{folder}/warehouse.db"] if embedded else remote)],
+            [
+                str(settings.program),
+                "serve",
+                *flags,
+                *(["--embedded", f"{folder}/warehouse.db"] if embedded else remote),
+            ],
             env={**os.environ, "SCD_GATEWAY_USER": USER, "SCD_GATEWAY_PASSWORD": PASSWORD},
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -148,7 +153,9 @@ def numbers(count: int) -> str:
 
 
 def print_row(cells: Sequence[object]) -> None:
-    print("| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True)
+    print(
+        "| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True
+    )
 
 
 def print_header(title: str, cells: Sequence[str]) -> None:

@@ -4,7 +4,18 @@ import dataclasses
 import statistics
 from collections.abc import Callable, Iterator
 
-from benchmarks.harness import SERVER, Connection, Settings, Unequal, gateway, numbers, print_header, print_row, scratch, seconds
+from benchmarks.harness import (
+    SERVER,
+    Connection,
+    Settings,
+    Unequal,
+    gateway,
+    numbers,
+    print_header,
+    print_row,
+    scratch,
+    seconds,
+)
 
 DATES = "ValidFrom datetime2(0) NOT NULL, ValidTo datetime2(0)"
 FEED = ", @SourceKind = 'FEED', @ChangeTime = 'At'"
@@ -53,7 +64,12 @@ def first_load(rows: int, options: str = "") -> Step:
 
 
 def moves(rows: int, day: int, column: str = "City", key: str = "Id") -> Step:
-    return load("load, 1% changed", day, len(range(day, rows, 100)), f"UPDATE dbo.Src SET {column} = N'Town {day}' WHERE {key} % 100 = {day}")
+    return load(
+        "load, 1% changed",
+        day,
+        len(range(day, rows, 100)),
+        f"UPDATE dbo.Src SET {column} = N'Town {day}' WHERE {key} % 100 = {day}",
+    )
 
 
 def procedures_story(rows: int) -> Iterator[Step]:
@@ -64,20 +80,45 @@ def procedures_story(rows: int) -> Iterator[Step]:
     yield load("preview of that", 2, len(range(2, rows, 100)), "", Execute="N")
     history = f"""CREATE TABLE dbo.History (Id int, Band int, Since date); INSERT INTO dbo.History SELECT i, 9, '20250101' FROM {numbers(rows)};
         INSERT INTO dbo.History SELECT Id, 10, '20260103' FROM dbo.History WHERE Id % 10 = 0"""
-    yield Step("backfill, 10% split", "BackfillAttribute", {**name, "Columns": "Band", "Source": "History", "ChangeTime": "Since"}, rows, history)
+    yield Step(
+        "backfill, 10% split",
+        "BackfillAttribute",
+        {**name, "Columns": "Band", "Source": "History", "ChangeTime": "Since"},
+        rows,
+        history,
+    )
     yield facts(rows, rows)
     yield Step("check", "CheckDimension", name, 0)
-    yield Step("repair, 1% broken", "RepairDimension", {**name, "Execute": "Y"}, len(range(0, rows, 100)), "UPDATE dbo.Dim SET ValidTo = NULL WHERE Id % 100 = 0")
+    yield Step(
+        "repair, 1% broken",
+        "RepairDimension",
+        {**name, "Execute": "Y"},
+        len(range(0, rows, 100)),
+        "UPDATE dbo.Dim SET ValidTo = NULL WHERE Id % 100 = 0",
+    )
     days = min(rows, 1_000_000) // 1461 * 4 or 4
     calendar = "CREATE TABLE dbo.Days (DateKey int PRIMARY KEY, FullDate date, DayName varchar(9), IsoWeek int, FiscalYear int)"
-    yield Step("calendar", "LoadDimDate", {"Target": "Days", "From": "2001-01-01", "To": f"{2000 + days}-12-31"}, days * 365 + days // 4 - days // 100 + days // 400, calendar)
+    yield Step(
+        "calendar",
+        "LoadDimDate",
+        {"Target": "Days", "From": "2001-01-01", "To": f"{2000 + days}-12-31"},
+        days * 365 + days // 4 - days // 100 + days // 400,
+        calendar,
+    )
     events = f"""DELETE FROM dbo.Src; INSERT INTO dbo.Src SELECT i / 4, CONCAT(N'City ', i), 1, DATEADD(day, 5 + i * 7 % 4, CAST('20260101' AS date)) FROM {numbers(rows)};
         EXEC scd.DefineDimension 'D', 'Dim', 'Src', 'SK', 'Id', @Type2 = 'City, Band', @ValidFrom = 'ValidFrom', @ValidTo = 'ValidTo'{FEED}"""
     yield dataclasses.replace(load("feed, 4 events a member", 20, rows, events))
 
 
-def shape(name: str, rows: int, attributes: dict[str, str], values: str, keys: dict[str, str] | None = None, key: str = "Id") -> Iterator[Step]:
-    yield load(f"{name}: first load", 1, rows, dimension(attributes, keys) + f"INSERT INTO dbo.Src SELECT {values}, NULL FROM {numbers(rows)}")
+def shape(
+    name: str, rows: int, attributes: dict[str, str], values: str, keys: dict[str, str] | None = None, key: str = "Id"
+) -> Iterator[Step]:
+    yield load(
+        f"{name}: first load",
+        1,
+        rows,
+        dimension(attributes, keys) + f"INSERT INTO dbo.Src SELECT {values}, NULL FROM {numbers(rows)}",
+    )
     yield dataclasses.replace(moves(rows, 2, next(iter(attributes)), key), name=f"{name}: 1% changed")
 
 
@@ -89,11 +130,20 @@ def wide_story(rows: int) -> Iterator[Step]:
 
 def text_key_story(rows: int) -> Iterator[Step]:
     keys = {"Region": "varchar(10)", "Code": "nvarchar(30)"}
-    return shape("composite text key", rows, {"City": "nvarchar(30)", "N": "int"}, "CONCAT('r', i % 7), CONCAT(N'account-', i), N'Oslo', i", keys, "N")
+    return shape(
+        "composite text key",
+        rows,
+        {"City": "nvarchar(30)", "N": "int"},
+        "CONCAT('r', i % 7), CONCAT(N'account-', i), N'Oslo', i",
+        keys,
+        "N",
+    )
 
 
 def long_text_story(rows: int) -> Iterator[Step]:
-    return shape("nvarchar(max) of 2,000", rows, {"Notes": "nvarchar(max)"}, "i, CONCAT(i, REPLICATE(N'lorem ipsu', 200))")
+    return shape(
+        "nvarchar(max) of 2,000", rows, {"Notes": "nvarchar(max)"}, "i, CONCAT(i, REPLICATE(N'lorem ipsu', 200))"
+    )
 
 
 def deep_story(rows: int) -> Iterator[Step]:
@@ -102,11 +152,16 @@ def deep_story(rows: int) -> Iterator[Step]:
         CASE WHEN i % 20 < 19 THEN {start.format("+ 1")} END FROM {numbers(rows * 20)};
         INSERT INTO dbo.Src SELECT i, N'City 19', NULL FROM {numbers(rows)};"""
     step = moves(rows, 2)
-    yield dataclasses.replace(step, name="20 versions a member: 1% changed", prepare=dimension({"City": "nvarchar(30)"}) + fill + step.prepare)
+    yield dataclasses.replace(
+        step, name="20 versions a member: 1% changed", prepare=dimension({"City": "nvarchar(30)"}) + fill + step.prepare
+    )
 
 
 def busy_member_story(rows: int) -> Iterator[Step]:
-    events = "DELETE FROM dbo.Src; INSERT INTO dbo.Src SELECT 1, CONCAT(N'City ', i, N'{0}'), DATEADD(second, i * 2 + {0}, CAST('20250101' AS datetime2(0))) FROM " + numbers(rows)
+    events = (
+        "DELETE FROM dbo.Src; INSERT INTO dbo.Src SELECT 1, CONCAT(N'City ', i, N'{0}'), DATEADD(second, i * 2 + {0}, CAST('20250101' AS datetime2(0))) FROM "
+        + numbers(rows)
+    )
     yield load("one member: events", 1, rows - 1, dimension({"City": "nvarchar(30)"}, options=FEED) + events.format(0))
     yield load("one member: as many late ones", 2, rows, events.format(1))
 
@@ -128,8 +183,15 @@ def perform(settings: Settings, connection: Connection, step: Step, by_rpc: bool
 
 def tabulate(settings: Settings, title: str, stories: list[Story], sizes: list[int], interfaces: list[str]) -> None:
     warehouses = ["T-SQL", "embedded"] if SERVER else ["embedded"]
-    runs = [(warehouse, size, interface) for warehouse in warehouses for size in map(settings.size, sizes) for interface in interfaces]
-    print_header(f"{title}, seconds", ["Call", *(f"{warehouse}, {size:,}, {interface}" for warehouse, size, interface in runs)])
+    runs = [
+        (warehouse, size, interface)
+        for warehouse in warehouses
+        for size in map(settings.size, sizes)
+        for interface in interfaces
+    ]
+    print_header(
+        f"{title}, seconds", ["Call", *(f"{warehouse}, {size:,}, {interface}" for warehouse, size, interface in runs)]
+    )
     for story in stories:
         times: dict[str, list[float]] = {}
         for warehouse, size, interface in runs:
@@ -146,11 +208,23 @@ def every_procedure(settings: Settings) -> None:
 
 
 def shapes(settings: Settings) -> None:
-    tabulate(settings, "Other shapes", [wide_story, text_key_story, long_text_story, deep_story, busy_member_story], [10_000, 100_000], ["RPC"])
+    tabulate(
+        settings,
+        "Other shapes",
+        [wide_story, text_key_story, long_text_story, deep_story, busy_member_story],
+        [10_000, 100_000],
+        ["RPC"],
+    )
 
 
 def many_facts(settings: Settings) -> None:
-    tabulate(settings, "Facts, ten to a member", [lambda rows: iter([first_load(rows // 10), facts(rows, rows // 10)])], [10_000_000], ["RPC"])
+    tabulate(
+        settings,
+        "Facts, ten to a member",
+        [lambda rows: iter([first_load(rows // 10), facts(rows, rows // 10)])],
+        [10_000_000],
+        ["RPC"],
+    )
 
 
 def feed_scaling(settings: Settings) -> None:
@@ -158,7 +232,9 @@ def feed_scaling(settings: Settings) -> None:
     for members in map(settings.size, (100_000, 10_000_000)):
         with gateway(settings) as running, scratch(running) as connection:
             connection.run(dimension({"City": "nvarchar(30)"}, options=FEED))
-            connection.run(f"INSERT INTO dbo.Dim (Id, City, ValidFrom) SELECT i, N'Oslo', '20250101' FROM {numbers(members)} ORDER BY i")
+            connection.run(
+                f"INSERT INTO dbo.Dim (Id, City, ValidFrom) SELECT i, N'Oslo', '20250101' FROM {numbers(members)} ORDER BY i"
+            )
             times: dict[str, list[float]] = {"SUMMARY": [], "NONE": []}
             for day in range(2 * settings.rounds + 2):
                 connection.run(f"""TRUNCATE TABLE dbo.Src; INSERT INTO dbo.Src

@@ -4,7 +4,19 @@ import os
 import statistics
 import subprocess
 
-from benchmarks.harness import PASSWORD, SERVER, USER, Connection, Settings, gateway, numbers, print_header, print_row, scratch, seconds
+from benchmarks.harness import (
+    PASSWORD,
+    SERVER,
+    USER,
+    Connection,
+    Settings,
+    gateway,
+    numbers,
+    print_header,
+    print_row,
+    scratch,
+    seconds,
+)
 
 QUERIES = 2000
 
@@ -14,8 +26,13 @@ def freetds(address: str, database: str, script: str) -> None:
     host, port = address.rsplit(":", 1)
     subprocess.run(
         ["tsql", "-H", host, "-p", port, "-U", USER, "-D", database, "-o", "fhq"],
-        input=f"{PASSWORD}\n{script}exit\n", text=True, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
-        env={**os.environ, "TDSVER": "7.4"}, start_new_session=True,
+        input=f"{PASSWORD}\n{script}exit\n",
+        text=True,
+        check=True,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env={**os.environ, "TDSVER": "7.4"},
+        start_new_session=True,
     )
 
 

@@ -60,25 +60,4 @@ Procedure help_procedure() {
             help_columns};
 }
 
-std::string reference_page() {
-    const auto escaped = [](const std::string& text) {
-        return replace_all(replace_all(text, "<", "&lt;"), "|", "\\|");
-    };
-    std::string page =
-        "# Procedures\n\n"
-        "Generated from the procedure catalog; `EXEC scd.Help` gives the same text.\n\n"
-        "Arguments may be named or positional, in any letter case. NULL and empty text mean the default. Lists are\n"
-        "separated by commas. Success returns 0. Failure is one error of severity 16, with nothing written.\n";
-    for (const Procedure& procedure : procedures()) {
-        page += fmt::format("\n## scd.{}\n\n{}\n", procedure.name, escaped(procedure.summary));
-        page +=
-            procedure.parameters.empty() ? "" : "\n| Parameter | Accepts | Default | Meaning |\n|---|---|---|---|\n";
-        for (const Parameter& parameter : procedure.parameters) {
-            page += fmt::format("| `@{}` | {} | {} | {} |\n", parameter.name, accepts(parameter), default_of(parameter),
-                                escaped(parameter.help));
-        }
-    }
-    return page;
-}
-
 }  // namespace scd::catalog

@@ -6,7 +6,4 @@ namespace scd::catalog {
 
 Procedure help_procedure();
 
-// The reference page, in Markdown.
-std::string reference_page();
-
 }  // namespace scd::catalog

@@ -58,14 +58,14 @@ class Server:
         try:
             yield Warehouse("t-sql", name, SERVER)
         finally:
-            self._drop(name)
+            self.drop("DATABASE", name)
 
-    def _drop(self, name):
+    def drop(self, kind, name):
         # The server needs a moment to notice that a connection has closed.
         deadline = time.monotonic() + 60
         while True:
             try:
-                self.master.run(f"DROP DATABASE {name}")
+                self.master.run(f"DROP {kind} {name}")
                 return
             except pytds.DatabaseError:
                 if time.monotonic() > deadline:

@@ -16,7 +16,7 @@ constexpr int64_t read_uncommitted = 1;
 
 // SET options made inside sp_executesql end with it, so the caller's survive even a cancelled call.
 constexpr std::string_view neutral_options =
-    "SET ROWCOUNT 0; SET TEXTSIZE 2147483647; SET NOCOUNT ON; SET XACT_ABORT OFF; SET IMPLICIT_TRANSACTIONS OFF; "
+    "SET TEXTSIZE 2147483647; SET NOCOUNT ON; SET XACT_ABORT OFF; SET IMPLICIT_TRANSACTIONS OFF; "
     "SET ANSI_NULLS ON; SET ANSI_PADDING ON; SET ANSI_WARNINGS ON; SET ANSI_NULL_DFLT_ON ON; SET ARITHABORT ON; "
     "SET CONCAT_NULL_YIELDS_NULL ON; SET QUOTED_IDENTIFIER ON; SET NUMERIC_ROUNDABORT OFF; "
     "SET LANGUAGE us_english; SET DATEFORMAT mdy; SET DATEFIRST 7;\n";
@@ -39,8 +39,9 @@ public:
         patience_.reset();
         callers_depth_ = number_from("SELECT @@TRANCOUNT");
         reads_uncommitted_ =
+            engine() != Engine::Fabric &&
             number_from("SELECT transaction_isolation_level FROM sys.dm_exec_sessions WHERE session_id = @@SPID") ==
-            read_uncommitted;
+                read_uncommitted;
         if (callers_depth_ > 0 && engine() == Engine::Fabric) {
             fail("Fabric has no savepoints, so this call cannot run inside your transaction. Commit it first.");
         }
@@ -130,7 +131,11 @@ public:
     void create_temporary(std::string_view sql) override { client_.run(std::string(sql)); }
 
     void bulk_insert(std::string_view table, std::span<const Column> columns, const RowProducer& produce) override {
-        client_.bulk_insert(std::string(table), columns, produce);
+        if (engine() == Engine::Fabric) {
+            insert_as_constants(*this, table, columns, produce);  // its bulk copy is only in preview
+        } else {
+            client_.bulk_insert(std::string(table), columns, produce);
+        }
     }
 
 private:
@@ -152,7 +157,8 @@ private:
         return number;
     }
 
-    [[nodiscard]] std::string isolated(std::string_view sql, Variables variables) const {
+    [[nodiscard]] std::string isolated(std::string_view sql, Variables variables) {
+        const std::string_view row_limit = engine() == Engine::Fabric ? "" : "SET ROWCOUNT 0; ";
         const std::string timeout = patience_ ? fmt::format("SET LOCK_TIMEOUT {};\n", patience_->count()) : "";
         const std::string declarations = join(variables, "", [](const Variable& variable) {
             return fmt::format("DECLARE {} {} = {};\n", variable.name, type_name(variable.type),
@@ -162,7 +168,7 @@ private:
             reads_uncommitted_ ? "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;\n" : "";
         return fmt::format(
             "DECLARE @sql nvarchar(max) = {}; EXEC sp_executesql @sql",
-            quote_text(fmt::format("{}{}{}{}{}", neutral_options, isolation, timeout, declarations, sql)));
+            quote_text(fmt::format("{}{}{}{}{}{}", row_limit, neutral_options, isolation, timeout, declarations, sql)));
     }
 
     DbLibClient client_;

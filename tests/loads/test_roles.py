@@ -1,0 +1,79 @@
+"""A login can do through the gateway only what it can do directly."""
+
+import contextlib
+import uuid
+
+import pytds
+import pytest
+
+pytestmark = pytest.mark.only("t-sql")
+
+PASSWORD = "Role-test-1"
+DEFINE = "EXEC scd.DefineDimension '{0}', 'dbo.{0}', 'dbo.Src', 'SK', 'Id', @Type2 = 'City', @ValidFrom = 'Starts', @ValidTo = 'Ends', @FirstValidFrom = '1900-01-01'"
+
+
+@pytest.fixture
+def member_of(gateway, client, server):
+    """member_of(role, *grants) connects as a new login. Two dimensions, Shop and Secret, are loaded."""
+    client.run("CREATE TABLE dbo.Src (Id int, City varchar(9)); INSERT INTO dbo.Src VALUES (1, 'Oslo')")
+    for name in ["Shop", "Secret"]:
+        client.run(f"CREATE TABLE dbo.{name} (SK int, Id int, City varchar(9), Starts datetime2(6), Ends datetime2(6))")
+        client.run(f"{DEFINE.format(name)}; EXEC scd.Load{name}")
+    client.run("UPDATE dbo.Src SET City = 'Bern'")
+    with contextlib.ExitStack() as cleanup:
+
+        def connect(role, *grants):
+            login = f"scd_test_{uuid.uuid4().hex[:10]}"
+            server.master.run(f"CREATE LOGIN {login} WITH PASSWORD = '{PASSWORD}'")
+            cleanup.callback(server.drop, "LOGIN", login)
+            client.run(f"CREATE USER {login} FOR LOGIN {login}")
+            for statement in [
+                *([f"ALTER ROLE {role} ADD MEMBER"] if role else []),
+                *(f"GRANT {grant} TO" for grant in grants),
+            ]:
+                client.run(f"{statement} {login}")
+            return cleanup.enter_context(gateway.connect(user=login, password=PASSWORD))
+
+        yield connect
+
+
+def refused(client, sql, pattern="permission|may not|must be owner"):
+    with pytest.raises(pytds.DatabaseError, match=f"(?i){pattern}"):
+        client.run(sql)
+
+
+def test_a_loader_loads_its_own_dimension_and_nothing_else(member_of, client):
+    loader = member_of("scd_loader", "SELECT ON dbo.Src", "SELECT, INSERT, UPDATE, DELETE ON dbo.Shop")
+    assert loader.rows("EXEC scd.LoadShop") == [(0, 1, 1, 0, 2, 1)]
+    assert loader.value("SELECT COUNT(*) FROM scd.JournalView_Shop") == 3
+    assert loader.rows("EXEC scd.UndoLoad 'Shop'")[0][3:] == (1, 1)
+
+    refused(loader, DEFINE.format("Shop") + ", @AfterLoad = 'SELECT 1'")
+    refused(loader, "EXEC scd.DropDimension 'Shop'")
+    refused(loader, "UPDATE scd.Dimensions SET Definition = ''")
+    refused(loader, "DELETE FROM scd.Loads")
+    refused(loader, "EXEC scd.LoadSecret", "permission|this login can see")
+    for table in ["Journal", "Memory"]:
+        refused(loader, f"SELECT * FROM scd.{table}_Secret")
+        assert client.value(f"SELECT COUNT(*) FROM scd.{table}View_Secret") == 1
+        assert loader.value(f"SELECT COUNT(*) FROM scd.{table}View_Secret") == 0
+    assert client.rows("SELECT Revision FROM scd.Dimensions") == [(1,), (1,)]
+
+
+def test_a_reader_sees_the_log_and_cannot_load(member_of, client):
+    reader = member_of("scd_reader", "SELECT ON dbo.Src", "SELECT, INSERT, UPDATE ON dbo.Shop")
+    assert len(reader.rows("EXEC scd.ShowDimensions")) == len(reader.rows("EXEC scd.ShowLoads")) == 2
+    assert len(reader.rows("EXEC scd.ShowHistory 'Shop', 1")) == 1
+    reader.run("EXEC scd.CheckDimension 'Shop', @FailOnViolation = 'Y'")
+    refused(reader, "EXEC scd.LoadShop")
+    refused(reader, "EXEC scd.UndoLoad 'Shop'")
+    refused(reader, "EXEC scd.ShowHistory 'Secret', 1", "permission|this login can see")
+    refused(reader, "SELECT * FROM scd.JournalView_Shop")
+    assert client.value("SELECT COUNT(*) FROM dbo.Shop") == 1
+
+
+def test_an_administrator_redefines_and_a_stranger_sees_nothing(member_of, client):
+    administrator = member_of("scd_admin", "SELECT ON dbo.Src", "SELECT ON dbo.Shop")
+    administrator.run(DEFINE.format("Shop") + ", @Noun = 'shop'")
+    assert client.run("EXEC scd.LoadShop")[0].startswith("new_shops|")
+    refused(member_of(None), "EXEC scd.ShowLoads 'Shop'", "permission|role scd_loader")

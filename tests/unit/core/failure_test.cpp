@@ -1,0 +1,134 @@
+#include <doctest/doctest.h>
+
+#include "tests/unit/core/observed_warehouse.hpp"
+
+using namespace scd;
+using namespace scd::test;
+
+namespace {
+
+constexpr const char* shop =
+    "@Dimension = 'Shop', @Target = 'dbo.Dim', @Source = 'dbo.Src', @SurrogateKey = 'SK', @BusinessKey = 'Id', "
+    "@Type1 = 'Name', @Type2 = 'City', @ValidFrom = 'Starts', @ValidTo = 'Ends', @ControlTable = 'dbo.Control', "
+    "@Computed = 'Hash = HASHBYTES(''MD5'', City)', @FirstValidFrom = '1900-01-01', @Deletes = 'CLOSE'";
+
+void create_tables(ObservedWarehouse& warehouse) {
+    warehouse.execute(
+        "CREATE TABLE dbo.Src (Id int, Name varchar(9), City varchar(9)); "
+        "CREATE TABLE dbo.Dim (SK bigint, Id int, Name varchar(9), City varchar(9)); "
+        "CREATE TABLE dbo.Control (SK bigint, Starts date, Ends date, Hash varbinary(16)); "
+        "CREATE TABLE dbo.History (Id int, City varchar(9), Since date); "
+        "INSERT INTO dbo.History VALUES (1, 'Graz', '2025-06-01'); "
+        "INSERT INTO dbo.Src VALUES (1, 'a', 'Oslo'), (2, 'b', 'Bern'), (3, 'c', 'Riga')",
+        {});
+}
+
+constexpr const char* next_day =
+    "DELETE FROM dbo.Src; INSERT INTO dbo.Src VALUES (1, 'a', 'Rome'), (2, 'B', 'Bern'), (4, 'd', 'Lyon')";
+constexpr const char* backfill =
+    "@Dimension = 'Shop', @Columns = 'City', @Source = 'dbo.History', @ChangeTime = 'Since'";
+
+std::string everything(ObservedWarehouse& warehouse) {
+    const auto tables = {"dbo.Dim", "dbo.Control", "scd.Loads", "scd.Journal_Shop", "scd.Memory_Shop"};
+    return join(tables, "\n\n",
+                [&](const char* table) { return warehouse.dump(fmt::format("SELECT * FROM {}", table)); });
+}
+
+// Fails the call's first operation, then its second, and so on, until it gets through.
+Row fail_each_operation(ObservedWarehouse& warehouse, const std::string& procedure, const std::string& arguments) {
+    const std::string before = everything(warehouse);
+    for (int failing = 1;; ++failing) {
+        CAPTURE(procedure);
+        CAPTURE(failing);
+        int operations = 0;
+        warehouse.before = [&](std::string& /*sql*/) {
+            if (++operations == failing) {
+                throw WarehouseError(50000, "injected");
+            }
+        };
+        try {
+            const Report report = warehouse.call(procedure, arguments);
+            warehouse.before = [](std::string& /*sql*/) {};
+            REQUIRE(operations < failing);  // no failure was swallowed
+            REQUIRE(operations > 15);
+            return report.results.at(0).rows.at(0);
+        } catch (const Error& error) {
+            REQUIRE(std::string(error.what()).find("injected") != std::string::npos);
+            REQUIRE(everything(warehouse) == before);
+        }
+    }
+}
+
+void survive_every_failure(bool on_server) {
+    ObservedWarehouse warehouse(on_server);
+    create_tables(warehouse);
+    warehouse.call("DefineDimension", shop);
+    warehouse.call("LoadShop", "@AsOf = '2026-01-01'");
+    warehouse.execute(next_day, {});
+    CHECK(join(fail_each_operation(warehouse, "LoadShop", "@AsOf = '2026-01-02'"), "|", to_text) == "1|1|2|1|5|3");
+    const std::string loaded = warehouse.dump("SELECT * FROM dbo.Dim") + warehouse.dump("SELECT * FROM dbo.Control");
+    CHECK(join(fail_each_operation(warehouse, "BackfillAttribute", backfill), "|", to_text) == "1|2|1");
+    fail_each_operation(warehouse, "UndoLoad", "@Dimension = 'Shop'");
+    CHECK(warehouse.dump("SELECT * FROM dbo.Dim") + warehouse.dump("SELECT * FROM dbo.Control") == loaded);
+}
+
+}  // namespace
+
+TEST_CASE("a load and a backfill and an undo leave nothing behind whichever operation fails: embedded") {
+    survive_every_failure(false);
+}
+
+TEST_CASE("a load and a backfill and an undo leave nothing behind whichever operation fails: t-sql" *
+          doctest::skip(!has_server())) {
+    survive_every_failure(true);
+}
+
+TEST_CASE("a member that leaves the source between narrowing and capture is an error and no delete") {
+    ObservedWarehouse warehouse(false);
+    create_tables(warehouse);
+    warehouse.call("DefineDimension", shop);
+    warehouse.call("LoadShop", "@AsOf = '2026-01-01'");
+    warehouse.execute(next_day, {});
+    warehouse.before = [](std::string& sql) {
+        sql = replace_all(sql, "AS narrowed;", "AS narrowed; DELETE FROM dbo.Src WHERE Id = 1;");
+    };
+    CHECK_THROWS_WITH(warehouse.call("LoadShop", ""), doctest::Contains("no longer has Id = 1"));
+}
+
+TEST_CASE("a load is refused while the warehouse reports a mask or a row filter on its tables") {
+    ObservedWarehouse warehouse(false);
+    create_tables(warehouse);
+    warehouse.call("DefineDimension", shop);
+    for (const char* table : {"Src", "Dim"}) {
+        warehouse.hides_in = table;
+        warehouse.hidden = {.masked_columns = {"City"}};
+        CHECK_THROWS_WITH(warehouse.call("LoadShop", ""), doctest::Contains("UNMASK"));
+        warehouse.hidden = {.row_filters = {"ByRegion"}};
+        CHECK_THROWS_WITH(warehouse.call("LoadShop", ""), doctest::Contains("ByRegion"));
+    }
+    warehouse.hidden.masked_columns = {"Salary"};
+    warehouse.call("DefineDimension", std::string(shop) + ", @RowFilters = 'TRUST'");
+    CHECK(to_text(warehouse.call("LoadShop", "").outputs.at(0)) == "3");
+}
+
+TEST_CASE("the SQL for Fabric loads rightly and avoids what Fabric lacks: t-sql" * doctest::skip(!has_server())) {
+    ObservedWarehouse warehouse(true);
+    create_tables(warehouse);
+    warehouse.poses_as = Engine::Fabric;
+    warehouse.before = [](std::string& sql) {
+        CAPTURE(sql);
+        const std::string plain = replace_all(sql, " WITH (DISTRIBUTION = ROUND_ROBIN)", "");
+        CHECK((plain != sql) == sql.starts_with("CREATE TABLE #"));
+        for (const char* lacking : {"PRIMARY KEY", "CREATE INDEX", "SELECT * INTO", "nvarchar", "datetime2(7)"}) {
+            const bool is_type = std::islower(lacking[0]) != 0;
+            CHECK((sql.find(lacking) == std::string::npos || (is_type && !sql.starts_with("CREATE TABLE"))));
+        }
+        sql = plain;
+    };
+    warehouse.call("DefineDimension", shop);
+    warehouse.call("LoadShop", "@AsOf = '2026-01-01'");
+    warehouse.execute(next_day, {});
+    CHECK(join(warehouse.call("LoadShop", "@AsOf = '2026-01-02'").outputs, "|", to_text) == "1|1|2|1|5|3");
+    CHECK(join(warehouse.call("BackfillAttribute", backfill).outputs, "|", to_text) == "1|2|1");
+    CHECK(join(warehouse.call("UndoLoad", "@Dimension = 'Shop'").outputs, "|", to_text) == "1|2");
+}

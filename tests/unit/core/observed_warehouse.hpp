@@ -1,0 +1,122 @@
+#pragma once
+
+#include <cstdlib>
+#include <filesystem>
+#include <random>
+
+#include "scd_core/base/error.hpp"
+#include "scd_core/base/text.hpp"
+#include "scd_core/definition/syntax.hpp"
+#include "scd_core/warehouse/embedded/embedded_warehouse.hpp"
+#include "scd_core/warehouse/sql_server/sql_server_warehouse.hpp"
+#include "tds_gateway/catalog/call.hpp"
+
+namespace scd::test {
+
+inline std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+inline bool has_server() { return !environment("SCD_TEST_WAREHOUSE").empty(); }
+
+// An empty database. Each operation is first shown to `before`, which may change its SQL or throw.
+class ObservedWarehouse final : public Warehouse {
+public:
+    explicit ObservedWarehouse(bool on_server) : name_(fmt::format("scd_test_{:x}", std::random_device()())) {
+        if (!on_server) {
+            std::filesystem::create_directory(folder());
+            real_ = open_embedded(folder() / "warehouse.db", {"tester"});
+            return;
+        }
+        const std::string address = environment("SCD_TEST_WAREHOUSE");
+        const size_t colon = address.rfind(':');
+        real_ =
+            connect_sql_server({address.substr(0, colon), static_cast<uint16_t>(std::stoi(address.substr(colon + 1))),
+                                environment("SCD_TEST_USER"), environment("SCD_TEST_PASSWORD")});
+        real_->create_temporary("CREATE DATABASE " + name_);
+        real_->create_temporary("USE " + name_);
+    }
+
+    ~ObservedWarehouse() override {
+        if (real_->engine() != Engine::Embedded) {
+            real_->create_temporary("USE master");
+            real_->create_temporary("DROP DATABASE " + name_);
+        }
+        std::filesystem::remove_all(folder());
+    }
+
+    // `arguments` as in a call, each value quoted.
+    Report call(const std::string& procedure, const std::string& arguments) {
+        catalog::Call call{.procedure = procedure};
+        const Arguments given = read_arguments(arguments);
+        for (const auto& [name, value] : given.all()) {
+            call.arguments.push_back({"@" + name, value});
+        }
+        return catalog::run_call(call, {.warehouse = [&]() -> Warehouse& { return *this; }}).report;
+    }
+
+    std::string dump(const std::string& query) {
+        std::vector<std::string> lines;
+        real_->query(query, {}, [&](const Row& row) { lines.push_back(join(row, "|", to_text)); });
+        std::sort(lines.begin(), lines.end());
+        return join(lines, "\n");
+    }
+
+    std::function<void(std::string& sql)> before = [](std::string& /*sql*/) {};
+    std::optional<Engine> poses_as;
+
+    Engine engine() override { return poses_as.value_or(real_->engine()); }
+    void watch(std::stop_token stop) override { real_->watch(stop); }
+    void begin() override { seen("begin"), real_->begin(); }
+    void commit() override { seen("commit"), real_->commit(); }
+    bool rollback() override { return real_->rollback(); }
+    void lock(std::string_view name, std::chrono::milliseconds patience) override {
+        seen(name), real_->lock(name, patience);
+    }
+    Timestamp clock() override { return seen("clock"), real_->clock(); }
+    std::optional<Table> find_table(const TableName& name) override { return seen(name.name), real_->find_table(name); }
+    std::optional<int64_t> object_id(const TableName& name) override { return seen(name.name), real_->object_id(name); }
+    std::vector<std::string> leading_index_columns(const Table& table) override {
+        return seen("indexes"), real_->leading_index_columns(table);
+    }
+    std::vector<ColumnReference> references_to(const Table& table, std::string_view column) override {
+        return seen("references"), real_->references_to(table, column);
+    }
+    int64_t execute(std::string_view sql, Variables variables) override { return real_->execute(seen(sql), variables); }
+    void query(std::string_view sql, Variables variables, const RowConsumer& consume) override {
+        real_->query(seen(sql), variables, consume);
+    }
+    std::vector<Column> describe(std::string_view sql, Variables variables) override {
+        return real_->describe(seen(sql), variables);
+    }
+    void create_temporary(std::string_view sql) override { real_->create_temporary(seen(sql)); }
+    void bulk_insert(std::string_view table, std::span<const Column> columns, const RowProducer& produce) override {
+        if (poses_as == Engine::Fabric) {
+            insert_as_constants(*this, table, columns, produce);
+        } else {
+            // Each row is an operation, so that a copy can fail half way.
+            real_->bulk_insert(table, columns, [&](Row& row) { return seen(table), produce(row); });
+        }
+    }
+    HiddenData hidden_data(const Table& table) override {
+        return same_name(table.name.name, hides_in) ? hidden : HiddenData();
+    }
+
+    std::string hides_in;
+    HiddenData hidden;
+
+private:
+    [[nodiscard]] std::filesystem::path folder() const { return std::filesystem::temp_directory_path() / name_; }
+
+    std::string seen(std::string_view operation) const {
+        std::string sql(operation);
+        before(sql);
+        return sql;
+    }
+
+    std::string name_;
+    std::unique_ptr<Warehouse> real_;
+};
+
+}  // namespace scd::test
