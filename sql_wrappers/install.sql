@@ -107,8 +107,8 @@ ALTER PROCEDURE scd.[DefineDimension]
     @Type1Current nvarchar(max) = NULL, @Type3 nvarchar(max) = NULL, @Type6 nvarchar(max) = NULL,
     @CurrentTable nvarchar(max) = NULL, @DurableKey nvarchar(max) = NULL, @VersionNumber nvarchar(max) = NULL,
     @InferredFlag nvarchar(max) = NULL, @MaxChangePercent int = NULL, @Watermark nvarchar(max) = NULL,
-    @JournalLoads int = NULL, @DropIn nvarchar(max) = NULL, @Confirm nvarchar(max) = NULL,
-    @Execute nvarchar(max) = NULL, @LockTimeoutSeconds int = NULL
+    @JournalLoads int = NULL, @RowFilters nvarchar(max) = NULL, @DropIn nvarchar(max) = NULL,
+    @Confirm nvarchar(max) = NULL, @Execute nvarchar(max) = NULL, @LockTimeoutSeconds int = NULL
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -128,8 +128,8 @@ BEGIN
         @Type0 = @Type0, @Type0Changes = @Type0Changes, @Type1Current = @Type1Current, @Type3 = @Type3,
         @Type6 = @Type6, @CurrentTable = @CurrentTable, @DurableKey = @DurableKey,
         @VersionNumber = @VersionNumber, @InferredFlag = @InferredFlag, @MaxChangePercent = @MaxChangePercent,
-        @Watermark = @Watermark, @JournalLoads = @JournalLoads, @DropIn = @DropIn, @Confirm = @Confirm,
-        @Execute = @Execute, @LockTimeoutSeconds = @LockTimeoutSeconds';
+        @Watermark = @Watermark, @JournalLoads = @JournalLoads, @RowFilters = @RowFilters, @DropIn = @DropIn,
+        @Confirm = @Confirm, @Execute = @Execute, @LockTimeoutSeconds = @LockTimeoutSeconds';
     EXEC sp_executesql @call, N'@returned int OUTPUT,
         @Dimension nvarchar(max), @Target nvarchar(max), @Source nvarchar(max), @SurrogateKey nvarchar(max),
         @BusinessKey nvarchar(max), @Type1 nvarchar(max), @Type2 nvarchar(max), @Untracked nvarchar(max),
@@ -141,15 +141,15 @@ BEGIN
         @AfterLoad nvarchar(max), @Noun nvarchar(max), @Type0 nvarchar(max), @Type0Changes nvarchar(max),
         @Type1Current nvarchar(max), @Type3 nvarchar(max), @Type6 nvarchar(max), @CurrentTable nvarchar(max),
         @DurableKey nvarchar(max), @VersionNumber nvarchar(max), @InferredFlag nvarchar(max),
-        @MaxChangePercent int, @Watermark nvarchar(max), @JournalLoads int, @DropIn nvarchar(max),
-        @Confirm nvarchar(max), @Execute nvarchar(max), @LockTimeoutSeconds int',
+        @MaxChangePercent int, @Watermark nvarchar(max), @JournalLoads int, @RowFilters nvarchar(max),
+        @DropIn nvarchar(max), @Confirm nvarchar(max), @Execute nvarchar(max), @LockTimeoutSeconds int',
         @returned OUTPUT,
         @Dimension, @Target, @Source, @SurrogateKey, @BusinessKey, @Type1, @Type2, @Untracked, @Map, @Computed,
         @ValidFrom, @ValidTo, @Grain, @EndDate, @OpenEnd_text, @CurrentFlag, @FlagValues, @ChangeTime, @Clock,
         @LagDays, @FirstValidFrom_text, @ControlTable, @SourceKind, @Deletes, @DeletedFlag, @DeleteWhen,
         @AfterLoad, @Noun, @Type0, @Type0Changes, @Type1Current, @Type3, @Type6, @CurrentTable, @DurableKey,
-        @VersionNumber, @InferredFlag, @MaxChangePercent, @Watermark, @JournalLoads, @DropIn, @Confirm,
-        @Execute, @LockTimeoutSeconds;
+        @VersionNumber, @InferredFlag, @MaxChangePercent, @Watermark, @JournalLoads, @RowFilters, @DropIn,
+        @Confirm, @Execute, @LockTimeoutSeconds;
     IF @returned IS NULL OR @returned <> 0
         THROW 50000, N'scd.DefineDimension failed on the gateway. The message before this one says why.', 1;
 END;

@@ -93,8 +93,8 @@ private:
             "SELECT TOP ({}) {} FROM {} AS j LEFT JOIN {} AS t ON {} = j.scd_key WHERE j.scd_image <> {} AND {}",
             keys_shown + 1, kept_keys(), images_, dimension_.versions(), dimension_.surrogate.in("t"),
             static_cast<int>(Image::Before), sql::is_not(sql::all_of(unchanged))));
-        if (keys.empty() && dimension_.valid_to) {
-            // A version that was added by hand would be left overlapping one that reopens.
+        if (keys.empty() && dimension_.valid_to && load_.kind != "repair") {
+            // A version that was added by hand would be left overlapping one that reopens. Before a repair, some did.
             keys = session_.rows(
                 fmt::format("SELECT TOP ({0}) {1} FROM {2} AS j JOIN {3} AS o ON {4} = j.scd_key JOIN {3} AS t ON {5} "
                             "WHERE {6} AND {7} AND {8} AND {9} <> j.scd_key "

@@ -176,7 +176,7 @@ Query Translator::select(Cursor& cursor) {
 
 void Translator::select_item(Cursor& cursor, Query& query) {
     const size_t star = cursor.at("*") ? 0 : cursor.peek(2).is("*") ? 2 : 4;
-    if (cursor.peek(star).is("*") && (star == 0 || cursor.peek(star - 1).is("."))) {
+    if (cursor.peek(star).is("*") && (star == 0 || (cursor.peek(1).is(".") && cursor.peek(star - 1).is(".")))) {
         const TableName qualifier = star == 0 ? TableName() : Cursor(cursor.rest.first(star - 1)).table_name();
         const size_t before = query.items.size();
         for (const Source& source : sources()) {
