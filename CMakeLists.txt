@@ -13,12 +13,16 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 option(SCD_WERROR "Treat compiler warnings as errors" OFF)
 option(SCD_TESTS "Build the unit tests" ON)
+option(SCD_FUZZ "Build the libFuzzer targets; needs Clang" OFF)
 set(SCD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 # Designated initializers leave members at their defaults on purpose. GCC 12's -Wrestrict misreads std::string.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
                     $<$<BOOL:${SCD_WERROR}>:-Werror>)
 
+if(SCD_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 if(SCD_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
   add_compile_options(-fsanitize=${SCD_SANITIZE} -fno-sanitize-recover=undefined -fno-omit-frame-pointer

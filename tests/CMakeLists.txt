@@ -1,5 +1,21 @@
 find_package(doctest REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(unit-tests ${sources})
+add_executable(unit-tests ${sources} fuzz/targets.cpp)
+target_compile_definitions(unit-tests PRIVATE SCD_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")
 target_link_libraries(unit-tests PRIVATE tds_gateway doctest::doctest)
+
+if(SCD_FUZZ)
+  # The parsers alone: Clang 14 cannot add coverage counters to the transport's coroutines.
+  file(GLOB parsers CONFIGURE_DEPENDS ../tds_gateway/tds/*.cpp)
+  foreach(file exec_statement outline route scope split)
+    list(APPEND parsers ../tds_gateway/router/${file}.cpp)
+  endforeach()
+  add_library(fuzzed STATIC fuzz/targets.cpp ${parsers})
+  target_link_libraries(fuzzed PUBLIC scd_core)
+  foreach(target tds_messages smp batch)
+    add_executable(fuzz-${target} fuzz/${target}_fuzzer.cpp)
+    target_link_libraries(fuzz-${target} PRIVATE fuzzed)
+    target_link_options(fuzz-${target} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()

@@ -37,11 +37,12 @@ public:
         if (token.type == TokenType::Error && !error) {
             error = token.notice();
         }
-        if (token.type == TokenType::Columns && !fragment_.outputs.empty() &&
-            scanner.column_names().size() == fragment_.outputs.size() + 1 &&
-            scanner.column_names()[0] == outputs_marker) {
+        if (token.type == TokenType::Columns) {
+            const std::vector<std::string>& names = scanner.column_names();
+            capturing_ = names.size() > 1 && names.size() == fragment_.outputs.size() + 1 && names[0] == outputs_marker;
+        }
+        if (capturing_ && token.type == TokenType::Columns) {
             execution = Execution::DescribedOnly;
-            capturing_ = true;
         } else if (capturing_ && token.is_row()) {
             execution = Execution::Ran;
             Row row = scanner.decode(token);

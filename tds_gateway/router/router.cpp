@@ -126,6 +126,7 @@ bool Router::serve(const tds::Request& request, const tds::Reply::Sink& sink) {
         attempt(reply, work);
     }
     for (size_t at = 0; at < rpcs.size() && !request.stop.stop_requested(); ++at) {
+        reply.next_rpc();
         attempt(reply, [&] {
             if (rpcs[at].skipped) {
                 reply.begin_procedure();
@@ -273,7 +274,7 @@ void Router::prepare(const ProcedureName& name, std::span<Actual> arguments, Int
     }
     if (!name.is_system("sp_prepare")) {
         execute(statement, after(arguments, procedure->values));
-    } else if (text_argument(arguments, 3) != "0") {  // the option that asks for the columns
+    } else if (text_argument(arguments, 3) == "1") {  // the option that asks for the columns
         Parameters parameters(statement.declarations, {});
         if (const auto columns = interpreter.describe(statement.sql, parameters.scope); !columns.empty()) {
             reply.result({columns});

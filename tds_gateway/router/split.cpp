@@ -15,6 +15,7 @@ using sql::TokenKind;
 using Clauses = std::span<const Clause>;
 
 constexpr size_t max_carried_variables = 2100;
+constexpr size_t max_calls = 10'000;
 constexpr size_t max_options_size = size_t{8} * 1024;
 
 [[noreturn]] void refuse(std::string_view what) {
@@ -96,6 +97,9 @@ public:
 
 private:
     void call(sql::Tokens tokens) {
+        if (++calls_ > max_calls) {
+            fail("A batch may hold at most {} scd calls.", max_calls);
+        }
         ExecStatement statement = take_exec_head(tokens).value();
         take_operands(tokens, statement);
         if (statement.name.database.empty()) {
@@ -217,6 +221,7 @@ private:
     bool describes_ = false;
     const char* counted_ = text_.data();
     size_t lines_ = 0;
+    size_t calls_ = 0;
     std::string use_;
     std::string database_;
     std::string options_;

@@ -174,7 +174,7 @@ private:
                                      {"client", client_->peer().shown()},
                                      {"login", login().user},
                                      {"error", refusal.what()}});
-        if (refusal.number != gateway_error && refusal.number != too_many_connections) {
+        if (refusal.number == LoginRefused::wrong_password) {
             co_await transport::sleep_for(
                 state_.throttle.failed(client_->peer().host, login().user, LoginThrottle::Clock::now()));
         }

@@ -61,8 +61,7 @@ Task<bool> Conversation::offer_to_router(tds::Request& request) {
     Wakeup& wakeup = *peer_.channel().wakeup();
     while (!request.complete) {  // a bulk load, which the router refuses
         request.payload.clear();
-        peer_.pump();
-        if (request.payload.empty() && !request.complete) {
+        if (!peer_.pump() && !request.complete) {
             co_await wakeup.wait();
         }
     }
@@ -100,8 +99,7 @@ Task<> Conversation::deliver(tds::MessageWriter& message, tds::ByteView tokens, 
     constexpr size_t slice_size = size_t{128} * 1024;
     for (tds::Reader reader(tokens); !reader.empty();) {
         while (!peer_.wants_reply()) {
-            peer_.pump();
-            if (!peer_.wants_reply()) {
+            if (!peer_.pump() && !peer_.wants_reply()) {
                 co_await peer_.channel().wakeup()->wait();
             }
         }

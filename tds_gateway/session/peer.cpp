@@ -17,27 +17,27 @@ Peer::Peer(std::shared_ptr<Channel> channel, const tds::Multiplexer::Setup& setu
 
 Peer::~Peer() { channel_->on_change(nullptr); }
 
-void Peer::pump() {
+bool Peer::pump() {
     if (channel_->is_closed()) {
         multiplexer_.disconnect();
         if (leave_listener_) {
             std::exchange(leave_listener_, nullptr)();
         }
-        return;
+        return false;
     }
+    size_t used = 0;
     try {
         if (!channel_->input().empty() && channel_->unsent() < max_unsent_bytes) {
-            const size_t used = multiplexer_.receive(channel_->input());
+            used = multiplexer_.receive(channel_->input());
             channel_->consume(used);
-            if (used > 0) {
-                channel_->wakeup()->notify();
-            }
         }
-        channel_->flush();
     } catch (const Error& error) {
         fault_ = error.what();
         channel_->close(fault_);
+        return true;
     }
+    channel_->flush();
+    return used > 0;
 }
 
 void Peer::finish() {

@@ -23,8 +23,8 @@ public:
     tds::Request* start() { return multiplexer_.start(); }
     bool wants_reply() { return channel_->is_closed() || (!channel_->is_congested() && multiplexer_.wants_reply()); }
     void send(tds::ByteView packet) { multiplexer_.send(packet); }
-    // Sends what is queued, and takes up input that had to wait.
-    void pump();
+    // Sends what is queued, and takes up input that had to wait. True if there was any.
+    bool pump();
     void finish();
     // Called once, when the channel has closed.
     void on_leave(std::function<void()> listener) { leave_listener_ = std::move(listener); }

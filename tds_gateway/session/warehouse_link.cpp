@@ -97,11 +97,8 @@ Task<> relay(Peer& peer, tds::Request& request, WarehouseLink& link, WarehouseLi
              progressed = true) {
             peer.send(packet->bytes);
         }
-        if (link.is_busy()) {
-            peer.pump();
-            if (!progressed) {
-                co_await link.wait();
-            }
+        if (link.is_busy() && !peer.pump() && !progressed) {
+            co_await link.wait();
         }
     }
 }

@@ -94,6 +94,12 @@ void Reply::statement_done(uint16_t command, std::optional<int64_t> rows) {
     hold({TokenType::Done, rows ? Done::counted : uint16_t{0}, command, static_cast<uint64_t>(rows.value_or(0))});
 }
 
+void Reply::next_rpc() {
+    if (held_ && held_->type == TokenType::DoneProcedure) {
+        held_->status |= Done::more_rpcs;
+    }
+}
+
 void Reply::end_procedure(std::span<const RpcParameter> parameters, std::vector<std::pair<size_t, Value>> values) {
     const auto type_of = [&](size_t ordinal) { return wire_type(sql_type(parameters[ordinal].type), collation_); };
     std::stable_partition(values.begin(), values.end(),  // large values go last, 2.2.7.19

@@ -35,6 +35,8 @@ public:
     void result(const ResultSet& result);
     void statement_done(uint16_t command, std::optional<int64_t> rows = {});
 
+    // Between two RPCs of one message.
+    void next_rpc();
     void begin_procedure() { ++depth_; }
     // `values` pairs the ordinal of each OUTPUT parameter with its value. Writes nothing if it throws.
     void end_procedure(std::span<const RpcParameter> parameters = {},

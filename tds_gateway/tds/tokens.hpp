@@ -49,6 +49,7 @@ struct Done {
     static constexpr uint16_t error = 0x02;
     static constexpr uint16_t counted = 0x10;
     static constexpr uint16_t attention = 0x20;
+    static constexpr uint16_t more_rpcs = 0x80;
 
     TokenType type = TokenType::Done;
     uint16_t status = 0;

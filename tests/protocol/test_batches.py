@@ -44,6 +44,15 @@ def test_the_statements_around_a_call_keep_their_order_and_effects(shop):
         assert reply.ok().rows == [rows] if rows else "2001-12-31" in reply.errors[0], batch
 
 
+@pytest.mark.only("t-sql")
+def test_the_callers_options_neither_change_nor_affect_a_split(shop):
+    shop.batch("SET NOCOUNT ON; SET ROWCOUNT 1; SET TEXTSIZE 2; SET DATEFORMAT dmy; SET IMPLICIT_TRANSACTIONS ON").ok()
+    before = shop.value("SELECT @@OPTIONS")
+    reply = shop.batch("DECLARE @name nvarchar(max) = 'Shop'; EXEC scd.LoadDimension @name").ok()
+    assert reply.rows == [shops.FIRST_LOAD]
+    assert shop.batch("SELECT @@OPTIONS, @@TRANCOUNT").rows == [(before, 0)]
+
+
 def test_a_split_batch_stops_at_its_first_error(shop):
     failing = "INSERT INTO dbo.Dim (Id, ValidFrom) VALUES (NULL, '2026-01-01')"
     later = "DELETE FROM dbo.Src"

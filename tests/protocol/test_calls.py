@@ -72,7 +72,8 @@ def test_several_rpcs_in_one_message(raw):
     relayed = m.rpc("executesql", "SELECT @P1 + 1", "@P1 int", 41)
     body = b"\xff".join([relayed, m.rpc("scd.Nope"), m.rpc("scd.Help", "Help"), relayed]) + b"\xff"
     reply = raw.send(m.RPC, body).reply()
-    assert [status for status, _, _ in reply.all("DONEPROC")] == [m.MORE, m.MORE | m.FAILED, m.MORE, 0]
+    more = m.MORE | 0x80  # DONE_RPCINBATCH
+    assert [status for status, _, _ in reply.all("DONEPROC")] == [more, more | m.FAILED, more, 0]
     assert [row[0] for row in reply.rows] == [42, "@Procedure", 42]
 
     reply = raw.send(m.RPC, m.rpc("scd.Help") + b"\xfe" + relayed).reply()
