@@ -1,6 +1,7 @@
 #include "scd_core/definition/dimension.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "scd_core/base/text.hpp"
 #include "scd_core/definition/syntax.hpp"
@@ -119,6 +120,18 @@ bool Dimension::follows_from_inputs(const ComputedField& field) const {
     return std::ranges::any_of(inputs(), is_read) && std::ranges::none_of(bookkeeping(), is_read);
 }
 
+bool Dimension::can_index_key() const {
+    constexpr int widest_index_key = 890;  // SQL Server's 900 bytes, less a time
+
+    const int width = std::accumulate(keys.begin(), keys.end(), 0, [](int sum, const Input& key) {
+        const bool is_unbounded = key.type.length == max_length || key.type.kind == TypeKind::Variant;
+        return sum + (is_unbounded            ? widest_index_key + 1
+                      : key.type.has_length() ? key.type.length * (key.type.is_unicode() ? 2 : 1)
+                                              : 17);
+    });
+    return engine != Engine::Fabric && width <= widest_index_key && keys.size() < 16;
+}
+
 Policy Dimension::policy() const {
     const Instant latest = open_end   ? grain.previous(*open_end)
                            : valid_to ? latest_time_of(valid_to->type)
@@ -189,6 +202,17 @@ std::string Dimension::key_list(std::string_view alias) const {
     return join(keys, ", ", [&](const Input& key) { return key.in(alias); });
 }
 
+std::string Dimension::keys_as_slots(std::string_view alias) const {
+    return join(keys, ", ", [&](const Input& key) { return key.in(alias) + " AS " + key.slot; });
+}
+
+std::string Dimension::along_member(const std::string& function) const {
+    const std::string by_time = !valid_from ? ""
+                                            : fmt::format("{}, CASE WHEN {} THEN 1 ELSE 0 END, {}, ",
+                                                          valid_from->in("t"), is_open("t"), valid_to->in("t"));
+    return fmt::format("{} OVER (PARTITION BY {} ORDER BY {}{})", function, key_list("t"), by_time, surrogate.in("t"));
+}
+
 std::string Dimension::slot_list(std::string_view alias) const {
     return join(keys, ", ", [&](const Input& key) { return alias.empty() ? key.slot : key.captured(alias).sql; });
 }
@@ -216,7 +240,7 @@ std::string Dimension::show_key(const Row& row) const {
     return join(keys, ", ", [&](const Input& key) {
         const Value& value = row.at(next++);
         const std::string_view quote = std::holds_alternative<std::string>(value) ? "'" : "";
-        return fmt::format("{0} = {1}{2}{1}", key.name, quote, shortened(to_text(value)));
+        return fmt::format("{0} = {1}{2}{1}", key.shown, quote, shortened(to_text(value)));
     });
 }
 

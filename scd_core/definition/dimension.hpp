@@ -11,6 +11,7 @@ inline constexpr int64_t unknown_member_key = -1;
 // A column that the definition gives a role.
 struct Field : TableColumn {
     bool in_control = false;
+    std::string shown;  // its name for people
 
     [[nodiscard]] std::string quoted() const;
     [[nodiscard]] std::string in(std::string_view alias) const;
@@ -81,6 +82,7 @@ struct Dimension {
     [[nodiscard]] std::vector<const TableColumn*> outside_columns() const;
     // True of a hash of attributes, which stays right when its row is merely closed.
     [[nodiscard]] bool follows_from_inputs(const ComputedField& field) const;
+    [[nodiscard]] bool can_index_key() const;
     [[nodiscard]] Policy policy() const;
     // The same dimension, whose source is a query for business keys under their slots' names.
     [[nodiscard]] Dimension with_key_source(const std::string& query) const;
@@ -93,6 +95,9 @@ struct Dimension {
     [[nodiscard]] std::string open_end_sql() const;
     [[nodiscard]] std::string plain_time(const std::optional<Field>& field, std::string_view alias) const;
     [[nodiscard]] std::string key_list(std::string_view alias) const;
+    [[nodiscard]] std::string keys_as_slots(std::string_view alias) const;
+    // A window function over each member's versions, aliased t, in order of time.
+    [[nodiscard]] std::string along_member(const std::string& function) const;
     [[nodiscard]] std::string slot_list(std::string_view alias) const;
     // The business key of a row of `versions` equals that in the slots of one of our tables.
     [[nodiscard]] std::string key_matches_slots(std::string_view version, std::string_view slots) const;

@@ -16,7 +16,8 @@ sql::Operand column_cut_to_fit(const Input& input, const Table& source) {
     const bool cuts_to_fit = tokens.size() == 8 && tokens[1].is("LEFT") && tokens[3].is_name() && tokens[4].is(",") &&
                              input.type.is_text() && tokens[5].text == std::to_string(input.type.length);
     const TableColumn* column = cuts_to_fit ? source.find(tokens[3].unquoted()) : nullptr;
-    return column != nullptr && column->type.is_text() ? sql::operand(sql::quote_name(column->name), *column) : sql::Operand();
+    return column != nullptr && column->type.is_text() ? sql::operand(sql::quote_name(column->name), *column)
+                                                       : sql::Operand();
 }
 
 class SourceReader {
@@ -101,21 +102,28 @@ Field require_column(const Table& table, const std::string& name) {
         }
         fail("{} has no column {}.{}", table.name.shown(), name, suggestion(name, names));
     }
-    return {*column};
+    // A catalog that keeps names in lower case has lost the spelling that people know.
+    return {*column, false, column->name == to_lower(column->name) ? name : column->name};
 }
 
 void refuse_hidden_data(Session& session, const Dimension& dimension, const Table& table, Problems& problems) {
     const HiddenData hidden = session.warehouse().hidden_data(table);
     for (const std::string& column : hidden.masked_columns) {
         const auto& arguments = dimension.stored.arguments.all();
-        const auto names_it = [&](const auto& argument) { return to_lower(to_text(argument.second)).find(to_lower(column)) != std::string::npos; };
+        const auto names_it = [&](const auto& argument) {
+            return to_lower(to_text(argument.second)).find(to_lower(column)) != std::string::npos;
+        };
         if (std::any_of(arguments.begin(), arguments.end(), names_it)) {
-            problems.add("{} of {} is masked for this login, and a load would store the mask. Grant it UNMASK.", column, table.name.shown());
+            problems.add("{} of {} is masked for this login, and a load would store the mask. Grant it UNMASK.", column,
+                         table.name.shown());
         }
     }
     if (!hidden.row_filters.empty() && dimension.setting("RowFilters") != "TRUST") {
-        problems.add("The security policy {} filters {}, and hidden rows would look deleted or new. If it lets whoever loads see "
-                     "every row, define @RowFilters = 'TRUST'.", join(hidden.row_filters, ", "), table.name.shown());
+        problems.add(
+            "The security policy {} filters {}, and hidden rows would look deleted or new. If it lets whoever loads "
+            "see "
+            "every row, define @RowFilters = 'TRUST'.",
+            join(hidden.row_filters, ", "), table.name.shown());
     }
 }
 

@@ -67,6 +67,9 @@ private:
         std::optional<Table> table;
         given(parameter, [&](const std::string& name) {
             const std::string database = parse_table_name(name).database;
+            if (parse_table_name(name).name.starts_with('#')) {
+                fail("A temporary table can be a source, but cannot hold a dimension.");
+            }
             if (!database.empty() && !same_name(database, to_text(session_.value("SELECT DB_NAME()")))) {
                 fail("It must be in this database, where its lock and its journal are. Define the dimension in {}.",
                      database);

@@ -1,15 +1,12 @@
 #include "scd_core/definition/side_tables.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "scd_core/base/text.hpp"
 #include "scd_core/sql/quoting.hpp"
 
 namespace scd {
 namespace {
-
-constexpr int widest_index_key = 900;
 
 // FNV-1a. Stored names depend on it, so it must never change.
 std::string fingerprint(std::string_view text) {
@@ -67,16 +64,6 @@ std::string layout_of(const std::vector<Field>& columns) {
     return fingerprint(join(declarations, ","));
 }
 
-bool can_index_key(const Dimension& dimension) {
-    const int width = std::accumulate(dimension.keys.begin(), dimension.keys.end(), 0, [](int sum, const Input& key) {
-        const bool is_unbounded = key.type.length == max_length || key.type.kind == TypeKind::Variant;
-        return sum + (is_unbounded            ? widest_index_key + 1
-                      : key.type.has_length() ? key.type.length * (key.type.is_unicode() ? 2 : 1)
-                                              : 17);
-    });
-    return dimension.engine != Engine::Fabric && width <= widest_index_key && dimension.keys.size() <= 16;
-}
-
 void drop_if_present(Session& session, std::string_view kind, const TableName& name) {
     if (session.warehouse().object_id(name)) {
         session.execute(fmt::format("DROP {} {}", kind, name.quoted()));
@@ -85,9 +72,10 @@ void drop_if_present(Session& session, std::string_view kind, const TableName& n
 
 void create_guard_view(Session& session, const Dimension& dimension, const SideTable& side) {
     // As a subquery, the permission is looked up once and not for each row.
-    const std::string view = fmt::format("CREATE VIEW {0} AS SELECT * FROM {1} WHERE (SELECT HAS_PERMS_BY_NAME({2}, 'OBJECT', 'SELECT') "
-                                         "+ HAS_PERMS_BY_NAME({2}, 'OBJECT', 'UPDATE')) = 2",
-                                         side.view, side.table, sql::quote_text(dimension.target.name.quoted()));
+    const std::string view = fmt::format(
+        "CREATE VIEW {0} AS SELECT * FROM {1} WHERE (SELECT HAS_PERMS_BY_NAME({2}, 'OBJECT', 'SELECT') "
+        "+ HAS_PERMS_BY_NAME({2}, 'OBJECT', 'UPDATE')) = 2",
+        side.view, side.table, sql::quote_text(dimension.target.name.quoted()));
     session.execute("EXEC sp_executesql " + sql::quote_text(view));
     session.execute(
         fmt::format("GRANT INSERT ON {} TO scd_loader, scd_admin; GRANT SELECT, DELETE ON {} TO scd_loader, scd_admin",
@@ -129,7 +117,7 @@ void fit_memory(Session& session, const Dimension& dimension) {
     if (!kept.empty()) {
         session.execute(fmt::format("INSERT INTO {1} ({0}) SELECT {0} FROM #scd_memory", list, name.quoted()));
     }
-    if (can_index_key(dimension)) {
+    if (dimension.can_index_key()) {
         session.execute(fmt::format("CREATE INDEX IX_Memory_{} ON {} ({})", dimension.stored.id, name.quoted(),
                                     dimension.slot_list("")));
     }

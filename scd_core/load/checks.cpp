@@ -20,18 +20,8 @@ public:
         return dimension_.grain.is_day() ? fmt::format("CAST({} AS date)", time) : time;
     }
 
-    [[nodiscard]] std::string along_member(const std::string& function) const {
-        const std::string order =
-            !dimension_.valid_from
-                ? ""
-                : fmt::format("{}, CASE WHEN {} THEN 1 ELSE 0 END, {}, ", dimension_.valid_from->in("t"),
-                              dimension_.is_open("t"), dimension_.valid_to->in("t"));
-        return fmt::format("{} OVER (PARTITION BY {} ORDER BY {}{})", function, dimension_.key_list("t"), order,
-                           dimension_.surrogate.in("t"));
-    }
-
     [[nodiscard]] std::string next_start() const {
-        return along_member("LEAD(" + tick(dimension_.valid_from) + ")") + " AS scd_next_start";
+        return dimension_.along_member("LEAD(" + tick(dimension_.valid_from) + ")") + " AS scd_next_start";
     }
     [[nodiscard]] std::string is_backwards() const {
         return tick(dimension_.valid_to) + " < " + tick(dimension_.valid_from);
@@ -67,8 +57,9 @@ public:
                                                     dimension_.key_list("t"), join(terms, ", ")));
         return fmt::format(
             "{} AS t WHERE t.scd_label = t.scd_prior_label AND {}",
-            with(labelled, fmt::format("{} AS scd_prior_label, {} AS scd_prior_end", along_member("LAG(t.scd_label)"),
-                                       along_member("LAG(" + tick(dimension_.valid_to) + ")"))),
+            with(labelled,
+                 fmt::format("{} AS scd_prior_label, {} AS scd_prior_end", dimension_.along_member("LAG(t.scd_label)"),
+                             dimension_.along_member("LAG(" + tick(dimension_.valid_to) + ")"))),
             joins("t.scd_prior_end", tick(dimension_.valid_from)));
     }
 
@@ -129,7 +120,7 @@ std::vector<Check> checks_of_versions(const Dimension& dimension) {
         {"stale_hashes", write.stale_hashes(), true},
         {"wrong_version_numbers",
          dimension.version_number ? write.where(sql::is_not(dimension.version_number->in("t") + " = t.scd_place"),
-                                                write.along_member("ROW_NUMBER()") + " AS scd_place")
+                                                dimension.along_member("ROW_NUMBER()") + " AS scd_place")
                                   : "",
          true},
     };

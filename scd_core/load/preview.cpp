@@ -75,7 +75,7 @@ std::string describe_changes(const Dimension& dimension, std::span<const Value> 
         const std::string after = without_padding(pairs[2 * i + 1]);
         if (before != after || is_null(pairs[2 * i]) != is_null(pairs[2 * i + 1])) {
             changes.push_back(
-                fmt::format("{}: {} -> {}", dimension.attributes[i].name, shortened(before), shortened(after)));
+                fmt::format("{}: {} -> {}", dimension.attributes[i].shown, shortened(before), shortened(after)));
         }
     }
     return join(changes, "; ");

@@ -1,8 +1,9 @@
 #include "scd_core/base/text.hpp"
-#include "scd_core/definition/conventions.hpp"
+#include "scd_core/definition/resolve.hpp"
 #include "scd_core/definition/syntax.hpp"
 #include "scd_core/load/change.hpp"
 #include "scd_core/load/facts.hpp"
+#include "scd_core/load/spans.hpp"
 #include "scd_core/procedures/procedures.hpp"
 
 namespace scd {
@@ -154,53 +155,11 @@ private:
         return change.entry.counts.new_members;
     }
 
-    // With exclusive ends on whole ticks, a fact's time needs no cutting. No span reaches past the next one's start.
     void copy_spans() {
-        const Grain& grain = dimension_.grain;
-        const std::string time_type = sql::finest_time(dimension_.engine);
-        const auto tick = [&](const std::optional<Field>& field) {
-            const std::string time = dimension_.plain_time(field, "t");
-            return grain.is_day() && field && field->type.kind != TypeKind::Date
-                       ? fmt::format("CAST(CAST({} AS date) AS {})", time, time_type)
-                       : time;
-        };
-        const int64_t step = (grain.next(sql_epoch) - sql_epoch).count();
-        const std::string after_end = !dimension_.inclusive_ends ? "s.ends"
-                                      : grain.is_day()           ? "DATEADD(day, 1, s.ends)"
-                                      : step < 10 ? fmt::format("DATEADD(nanosecond, {}, s.ends)", step * 100)
-                                                  : fmt::format("DATEADD(microsecond, {}, s.ends)", step / 10);
-        const std::string joins_next =
-            dimension_.inclusive_ends ? " OR " + is_next_tick(dimension_, "s.ends", "s.next_start") : "";
-        const std::string is_wanted =
-            call_.has("Where") ? fmt::format(" AND EXISTS (SELECT 1 FROM {} AS f WHERE {} AND {})", fact_.name.quoted(),
-                                             where_, key_matches([](const Input& key) { return key.in("t"); }))
-                               : "";
-        session_.create_temporary(
-            "#scd_spans",
-            fmt::format("scd_key bigint NULL, scd_durable bigint NULL, scd_start {0} NULL, scd_end {0} NULL, {1}",
-                        time_type, join(dimension_.keys, ", ", [](const Input& key) {
-                            return fmt::format("scd_{} {} NULL", key.slot, sql::declaration(key));
-                        })));
-        session_.execute(
-            fmt::format("INSERT INTO #scd_spans SELECT s.scd_key, s.durable, s.starts, CASE WHEN s.ends IS NULL OR "
-                        "s.ends >= s.next_start{0} THEN s.next_start ELSE {1} END, {2} "
-                        "FROM (SELECT {3} AS scd_key, {4} AS durable, COALESCE({5}, CAST('00010101' AS {6})) AS "
-                        "starts, CASE WHEN {7} THEN NULL ELSE {8} END AS ends, "
-                        "LEAD({5}) OVER (PARTITION BY {9} ORDER BY {5}, CASE WHEN {7} THEN 1 ELSE 0 END, {8}, {3}) AS "
-                        "next_start, {10} FROM {11} AS t WHERE {3} IS NOT NULL{12}) AS s",
-                        joins_next, after_end, dimension_.slot_list("s"), dimension_.surrogate.in("t"),
-                        dimension_.durable_key ? dimension_.durable_key->in("t") : "CAST(NULL AS bigint)",
-                        tick(dimension_.valid_from), time_type, dimension_.is_open("t"), tick(dimension_.valid_to),
-                        dimension_.key_list("t"),
-                        join(dimension_.keys, ", ", [](const Input& key) { return key.in("t") + " AS " + key.slot; }),
-                        dimension_.versions(), is_wanted));
-    }
-
-    [[nodiscard]] std::string finds_version() const {
-        const std::string member = key_matches([](const Input& key) { return "v.scd_" + key.slot; });
-        return time_.empty() ? member
-                             : fmt::format("{0} AND {1} >= v.scd_start AND (v.scd_end IS NULL OR {1} < v.scd_end)",
-                                           member, time_);
+        const std::string has_facts = fmt::format("EXISTS (SELECT 1 FROM {} AS f WHERE {} AND {})", fact_.name.quoted(),
+                                                  where_, key_matches([](const Input& key) { return key.in("t"); }));
+        const Spans spans(session_, dimension_, call_.has("Where") ? has_facts : "1 = 1");
+        finds_version_ = spans.finds([&](const auto& other) { return key_matches(other); }, time_);
     }
 
     [[nodiscard]] std::string needs_version() const {
@@ -226,7 +185,7 @@ private:
         };
         int64_t changed =
             session_.execute(fmt::format("{} JOIN #scd_spans AS v ON {} WHERE {} AND {}",
-                                         set("v.scd_key", "v.scd_durable"), finds_version(), where_, needs_version()));
+                                         set("v.scd_key", "v.scd_durable"), finds_version_, where_, needs_version()));
         const std::string unknown = std::to_string(unknown_member_key);
         changed += session_.execute(fmt::format(
             "{} WHERE {} AND {} AND EXISTS (SELECT 1 FROM {} AS scd_u WHERE {} = {})", set(unknown, unknown), where_,
@@ -256,7 +215,7 @@ private:
                               "WHEN {} THEN 2 WHEN {} THEN 3 END AS outcome "
                               "FROM {} AS f LEFT JOIN #scd_spans AS v ON {} WHERE {}) AS facts",
                               needs_version(), would_be_inferred, has_no_valid_key(), is_unknown(), fact_.name.quoted(),
-                              finds_version(), where_))
+                              finds_version_, where_))
             .at(0);
     }
 
@@ -269,6 +228,7 @@ private:
     std::vector<sql::Conversion> business_key_;
     std::string where_;
     std::string time_;
+    std::string finds_version_;
 };
 
 }  // namespace

@@ -47,8 +47,7 @@ int64_t replace_bad_keys(Session& session, const Dimension& dimension) {
 
 // The members with a mendable fault, but for those whose rows cannot be addressed by key.
 Dimension faulty_members(const Dimension& dimension) {
-    const std::string keys =
-        join(dimension.keys, ", ", [](const Input& key) { return key.in("t") + " AS " + key.slot; });
+    const std::string keys = dimension.keys_as_slots("t");
     std::vector<std::string> faulty;
     std::string unaddressable;
     std::string rewrite_when;

@@ -74,7 +74,10 @@ Conversion convert_text(const Operand& value, const TableColumn& column, Engine 
     std::vector<std::string> fails{differs({stored.sql, type}, uncut)};
     if (!type.is_unicode() && column.collation.starts_with("bbf_")) {
         // Babelfish applies the code page only when the value is read as bytes, as a client reads it.
-        fails.push_back(fmt::format("CAST(CAST(CAST(REPLACE({}, '?', '') AS varchar(max)) AS varbinary(max)) AS varchar(max)) LIKE '%?%'", stored.sql));
+        fails.push_back(
+            fmt::format("CAST(CAST(CAST(REPLACE({}, '?', '') AS varchar(max)) AS varbinary(max)) AS varchar(max)) "
+                        "COLLATE Latin1_General_BIN2 LIKE '%?%'",
+                        stored.sql));
     }
     return {stored, uncut, any_of(fails)};
 }

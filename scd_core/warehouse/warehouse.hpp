@@ -93,7 +93,7 @@ public:
     virtual void query(std::string_view sql, Variables variables, const RowConsumer& consume) = 0;
     // The columns of one SELECT, which is checked but not run.
     virtual std::vector<Column> describe(std::string_view sql, Variables variables) = 0;
-    // Runs CREATE or DROP TABLE #name in the session's own scope, so that the effect outlives the call.
+    // Creates or drops temporary objects in the session's own scope, so that the effect outlives the call.
     virtual void create_temporary(std::string_view sql) = 0;
     // Appends rows of integers, zoneless times and non-empty text to every column of a temporary table.
     virtual void bulk_insert(std::string_view table, std::span<const Column> columns, const RowProducer& produce) = 0;

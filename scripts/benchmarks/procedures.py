@@ -51,9 +51,9 @@ def load(name: str, day: int, expected: int, prepare: str, **arguments: str) -> 
     return Step(name, "LoadD", {"AsOf": f"2026-01-{day:02}", **arguments}, expected, prepare)
 
 
-def facts(rows: int, members: int) -> Step:
+def facts(rows: int, members: int, first: int = 0) -> Step:
     prepare = f"""CREATE TABLE dbo.Facts (Id int, At datetime2(0), SK int, Amount int);
-        INSERT INTO dbo.Facts SELECT i % {members}, DATEADD(minute, i % 9973, CAST('20260101' AS datetime2(0))), NULL, 1 FROM {numbers(rows)}"""
+        INSERT INTO dbo.Facts SELECT {first} + i % {members}, DATEADD(minute, i % 9973, CAST('20260101' AS datetime2(0))), NULL, 1 FROM {numbers(rows)}"""
     arguments = {"Dimension": "D", "Fact": "Facts", "FactKey": "SK", "FactBusinessKey": "Id", "FactTime": "At"}
     return Step("fact keys", "AssignFactKeys", arguments, rows, prepare)
 
@@ -164,6 +164,7 @@ def busy_member_story(rows: int) -> Iterator[Step]:
     )
     yield load("one member: events", 1, rows - 1, dimension({"City": "nvarchar(30)"}, options=FEED) + events.format(0))
     yield load("one member: as many late ones", 2, rows, events.format(1))
+    yield dataclasses.replace(facts(rows, 1, first=1), name="one member: as many facts")
 
 
 def perform(settings: Settings, connection: Connection, step: Step, by_rpc: bool = True) -> float:

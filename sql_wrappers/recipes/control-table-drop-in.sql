@@ -1,5 +1,7 @@
 -- Run this on SQL Server, after install.sql.
-CREATE OR ALTER PROCEDURE dbo.UpdateDimProduct AS
+IF OBJECT_ID(N'dbo.UpdateDimProduct') IS NULL EXEC (N'CREATE PROCEDURE dbo.UpdateDimProduct AS RETURN 1');
+GO
+ALTER PROCEDURE dbo.UpdateDimProduct AS
 SET NOCOUNT ON;
 EXEC scd.LoadDimension @Dimension = 'DimProduct', @Output = 'NONE';
 GO

@@ -41,4 +41,5 @@ def test_the_suggestion_in_the_manual_is_the_one_printed(client):
     )[:2]
     tables, call = setup.split("\nGO\n")
     client.run(tables)
-    assert client.value(call) == printed == client.messages[-1]
+    assert client.value(call) == client.messages[-1]
+    assert client.messages[-1].lower() == printed.lower()  # a catalog may keep names in lower case

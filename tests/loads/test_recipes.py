@@ -11,12 +11,12 @@ from support.cases import batches, page_script, run_script
 RECIPES = ["customer-and-date", "control-table", "max-key-upsert", "intra-day", "new-attribute"]
 
 
-def drop_ins(recipe):
-    """Each procedure's text, and its body as a batch. Without a linked server, only the body can reach a gateway."""
-    for text in batches((ROOT / f"sql_wrappers/recipes/{recipe}-drop-in.sql").read_text()):
-        if found := re.search(r"PROCEDURE (\S+)(.*?) AS\n(.*)", text, re.DOTALL):
+def drop_ins(script):
+    """Each procedure's name, and its body as a batch. Without a linked server, only the body can reach a gateway."""
+    for text in batches(script):
+        if found := re.search(r"ALTER PROCEDURE (\S+)(.*?) AS\n(.*)", text, re.DOTALL):
             declaration = f"DECLARE {found[2].replace('NULL', repr('nightly'))};" if found[2].strip() else ""
-            yield found[1], text, declaration + found[3]
+            yield found[1], declaration + found[3]
 
 
 def follow_page(client, recipe):
@@ -28,8 +28,9 @@ def follow_page(client, recipe):
 def test_drop_ins_compile_and_return_what_the_originals_did(client, recipe):
     follow_page(client, recipe)
     headers = {}
-    for name, text, body in drop_ins(recipe):
-        client.run(text)
+    script = (ROOT / f"sql_wrappers/recipes/{recipe}-drop-in.sql").read_text()
+    run_script(client, script)
+    for name, body in drop_ins(script):
         assert client.value(f"SELECT OBJECT_ID('{name}')")
         headers[name] = client.run(body)[:1]
     expected = {

@@ -66,3 +66,22 @@ EXEC scd.CheckDimension 'Shop', 'facts_on_unknown_member';
 --> check_name|violations
 --> facts_on_unknown_member|3
 --> ...
+GO
+-- A member with hundreds of versions is searched, not scanned.
+CREATE TABLE dbo.Digits (D int);
+INSERT INTO dbo.Digits VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
+DELETE FROM dbo.Src;
+DELETE FROM dbo.Sales;
+INSERT INTO dbo.Src SELECT 'z', CAST(a.D * 100 + b.D * 10 + c.D AS nvarchar(3)), 1,
+    DATEADD(day, 2 * (a.D * 100 + b.D * 10 + c.D), CAST('2020-01-01' AS date)), 'U'
+FROM dbo.Digits AS a, dbo.Digits AS b, dbo.Digits AS c WHERE a.D < 2;
+INSERT INTO dbo.Sales (N, Code, DateKey) VALUES (1, N'z', 20191231), (2, N'Z', 20200102), (3, N'z', 20200103), (4, N'z', 20260101);
+EXEC scd.LoadShop;
+EXEC scd.AssignFactKeys 'Shop', 'Sales', 'SK', 'Code', 'CAST(CAST(DateKey AS char(8)) AS date)';
+GO
+SELECT f.N, d.City FROM dbo.Sales AS f JOIN dbo.Dim AS d ON d.SK = f.SK ORDER BY f.N;
+--> N|City
+--> 1|Unknown
+--> 2|0
+--> 3|1
+--> 4|199

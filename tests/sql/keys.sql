@@ -60,3 +60,18 @@ SELECT SK, Code, Id, Name FROM dbo.DimCode ORDER BY SK;
 --> SK|Code|Id|Name
 --> 1|abc|7|second
 --> 2|b|1|NULL
+GO
+-- Sources and facts may be the caller's temporary tables.
+CREATE TABLE #Codes (Code nvarchar(3), Id int, Name nvarchar(10));
+CREATE TABLE #Facts (Code varchar(3), Id int, SK int);
+INSERT INTO #Codes VALUES (N'c', 2, N'third');
+INSERT INTO #Facts VALUES ('C', 2, NULL);
+GO
+EXEC scd.DefineDimension 'Code', 'DimCode', '#Codes', 'SK', 'Code, Id', @Type1 = 'Name';
+EXEC scd.LoadCode @Output = 'NONE';
+EXEC scd.AssignFactKeys 'Code', '#Facts', 'SK', 'Code, Id';
+SELECT SK FROM #Facts;
+--> fact_rows|keys_changed|unknown_rows
+--> 1|1|0
+--> SK
+--> 3

@@ -30,9 +30,26 @@ TableColumn read_column(const Row& row) {
     return column;
 }
 
+// The catalog of tempdb is out of reach on some servers, so the table describes itself.
+std::optional<Table> find_temporary_table(Warehouse& warehouse, const TableName& name) {
+    std::optional<Table> table;
+    warehouse.query(fmt::format("SELECT 1 WHERE OBJECT_ID({}) IS NOT NULL",
+                                sql::quote_text("tempdb.." + sql::quote_name(name.name))),
+                    {}, [&](const Row& /*row*/) { table = Table{{.name = name.name}}; });
+    if (table) {
+        for (Column& column : warehouse.describe("SELECT * FROM " + table->name.quoted(), {})) {
+            table->columns.push_back({std::move(column)});
+        }
+    }
+    return table;
+}
+
 }  // namespace
 
 std::optional<Table> find_table(Warehouse& warehouse, const TableName& name) {
+    if (name.name.starts_with('#')) {
+        return find_temporary_table(warehouse, name);
+    }
     std::optional<Table> table;
     const std::string database = name.database.empty() ? "DB_ID()" : "DB_ID(" + sql::quote_text(name.database) + ")";
     warehouse.query(
@@ -62,21 +79,28 @@ std::optional<Table> find_table(Warehouse& warehouse, const TableName& name) {
 HiddenData hidden_data(Warehouse& warehouse, const Table& table) {
     // Browse information names the table and column behind each column of a view.
     const std::string origins = fmt::format(
-        "SELECT name, source_column, QUOTENAME(source_database) + '.' + QUOTENAME(source_schema) + '.' + QUOTENAME(source_table) AS origin "
-        "FROM sys.dm_exec_describe_first_result_set({}, NULL, 1)", sql::quote_text("SELECT * FROM " + table.name.quoted()));
-    const std::string database = table.name.database.empty() ? "QUOTENAME(DB_NAME())" : sql::quote_text(sql::quote_name(table.name.database));
+        "SELECT name, source_column, QUOTENAME(source_database) + '.' + QUOTENAME(source_schema) + '.' + "
+        "QUOTENAME(source_table) AS origin "
+        "FROM sys.dm_exec_describe_first_result_set({}, NULL, 1)",
+        sql::quote_text("SELECT * FROM " + table.name.quoted()));
+    const std::string database =
+        table.name.database.empty() ? "QUOTENAME(DB_NAME())" : sql::quote_text(sql::quote_name(table.name.database));
     const std::string engine_views = sys_of(table.name);
     HiddenData hidden;
     warehouse.query(
-        fmt::format("SELECT 0, o.name FROM ({0}) AS o JOIN {1}.masked_columns AS m ON m.object_id = OBJECT_ID(o.origin) "
-                    "AND m.name = o.source_column COLLATE DATABASE_DEFAULT WHERE m.is_masked = 1 "
-                    "AND ISNULL(HAS_PERMS_BY_NAME({2}, 'DATABASE', 'UNMASK'), 0) = 0 "
-                    "AND ISNULL(HAS_PERMS_BY_NAME(o.origin, 'OBJECT', 'UNMASK', m.name, 'COLUMN'), 0) = 0; "
-                    "SELECT DISTINCT 1, p.name FROM {1}.security_predicates AS f JOIN {1}.security_policies AS p ON p.object_id = f.object_id "
-                    "WHERE p.is_enabled = 1 AND f.predicate_type = 0 AND (f.target_object_id = {3} OR f.target_object_id IN "
-                    "(SELECT OBJECT_ID(o.origin) FROM ({0}) AS o))",
-                    origins, engine_views, database, table.object_id),
-        {}, [&](const Row& row) { (std::get<int64_t>(row[0]) == 0 ? hidden.masked_columns : hidden.row_filters).push_back(to_text(row[1])); });
+        fmt::format(
+            "SELECT 0, o.name FROM ({0}) AS o JOIN {1}.masked_columns AS m ON m.object_id = OBJECT_ID(o.origin) "
+            "AND m.name = o.source_column COLLATE DATABASE_DEFAULT WHERE m.is_masked = 1 "
+            "AND ISNULL(HAS_PERMS_BY_NAME({2}, 'DATABASE', 'UNMASK'), 0) = 0 "
+            "AND ISNULL(HAS_PERMS_BY_NAME(o.origin, 'OBJECT', 'UNMASK', m.name, 'COLUMN'), 0) = 0; "
+            "SELECT DISTINCT 1, p.name FROM {1}.security_predicates AS f JOIN {1}.security_policies AS p ON "
+            "p.object_id = f.object_id "
+            "WHERE p.is_enabled = 1 AND f.predicate_type = 0 AND (f.target_object_id = {3} OR f.target_object_id IN "
+            "(SELECT OBJECT_ID(o.origin) FROM ({0}) AS o))",
+            origins, engine_views, database, table.object_id),
+        {}, [&](const Row& row) {
+            (std::get<int64_t>(row[0]) == 0 ? hidden.masked_columns : hidden.row_filters).push_back(to_text(row[1]));
+        });
     return hidden;
 }
 

@@ -12,6 +12,7 @@ namespace {
 using sql::quote_text;
 
 constexpr int64_t fabric_edition = 11;
+constexpr int64_t ansi_padding = 16;
 constexpr int64_t read_uncommitted = 1;
 
 // SET options made inside sp_executesql end with it, so the caller's survive even a cancelled call.
@@ -37,7 +38,10 @@ public:
 
     void begin() override {
         patience_.reset();
-        callers_depth_ = number_from("SELECT @@TRANCOUNT");
+        client_.run("SELECT @@TRANCOUNT, @@OPTIONS", [&](const Row& row) {
+            callers_depth_ = std::get<int64_t>(row[0]);
+            pads_ = (std::get<int64_t>(row[1]) & ansi_padding) != 0;
+        });
         reads_uncommitted_ =
             engine() != Engine::Fabric &&
             number_from("SELECT transaction_isolation_level FROM sys.dm_exec_sessions WHERE session_id = @@SPID") ==
@@ -100,7 +104,8 @@ public:
         if (!can_hide_data_) {
             can_hide_data_ = object_id({"", "sys", "security_predicates"}).has_value();
         }
-        return *can_hide_data_ ? catalog_views::hidden_data(*this, table) : HiddenData();
+        return *can_hide_data_ && !table.name.name.starts_with('#') ? catalog_views::hidden_data(*this, table)
+                                                                    : HiddenData();
     }
 
     std::vector<std::string> leading_index_columns(const Table& table) override {
@@ -128,7 +133,10 @@ public:
         return columns;
     }
 
-    void create_temporary(std::string_view sql) override { client_.run(std::string(sql)); }
+    void create_temporary(std::string_view sql) override {
+        // A column made under ANSI_PADDING OFF would trim trailing zero bytes for good.
+        client_.run(pads_ ? std::string(sql) : fmt::format("SET ANSI_PADDING ON; {}; SET ANSI_PADDING OFF", sql));
+    }
 
     void bulk_insert(std::string_view table, std::span<const Column> columns, const RowProducer& produce) override {
         if (engine() == Engine::Fabric) {
@@ -175,6 +183,7 @@ private:
     std::optional<Engine> engine_;
     std::optional<bool> can_hide_data_;
     int64_t callers_depth_ = 0;
+    bool pads_ = true;
     bool reads_uncommitted_ = false;
     std::optional<std::chrono::milliseconds> patience_;
 };

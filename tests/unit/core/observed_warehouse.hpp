@@ -8,8 +8,8 @@
 #include "scd_core/base/text.hpp"
 #include "scd_core/definition/syntax.hpp"
 #include "scd_core/warehouse/embedded/embedded_warehouse.hpp"
-#include "scd_core/warehouse/sql_server/sql_server_warehouse.hpp"
 #include "tds_gateway/catalog/call.hpp"
+#include "tds_gateway/session/direct_session.hpp"
 
 namespace scd::test {
 
@@ -26,20 +26,20 @@ public:
     explicit ObservedWarehouse(bool on_server) : name_(fmt::format("scd_test_{:x}", std::random_device()())) {
         if (!on_server) {
             std::filesystem::create_directory(folder());
-            real_ = open_embedded(folder() / "warehouse.db", {"tester"});
+            embedded_ = open_embedded(folder() / "warehouse.db", {"tester"});
+            real_ = embedded_.get();
             return;
         }
-        const std::string address = environment("SCD_TEST_WAREHOUSE");
-        const size_t colon = address.rfind(':');
-        real_ =
-            connect_sql_server({address.substr(0, colon), static_cast<uint16_t>(std::stoi(address.substr(colon + 1))),
-                                environment("SCD_TEST_USER"), environment("SCD_TEST_PASSWORD")});
+        server_.emplace(
+            service::Settings{.warehouse = environment("SCD_TEST_WAREHOUSE"), .warehouse_trust_certificate = true},
+            environment("SCD_TEST_USER"), environment("SCD_TEST_PASSWORD"), "");
+        real_ = &server_->warehouse();
         real_->create_temporary("CREATE DATABASE " + name_);
         real_->create_temporary("USE " + name_);
     }
 
     ~ObservedWarehouse() override {
-        if (real_->engine() != Engine::Embedded) {
+        if (server_) {
             real_->create_temporary("USE master");
             real_->create_temporary("DROP DATABASE " + name_);
         }
@@ -116,7 +116,9 @@ private:
     }
 
     std::string name_;
-    std::unique_ptr<Warehouse> real_;
+    std::unique_ptr<Warehouse> embedded_;
+    std::optional<session::DirectSession> server_;
+    Warehouse* real_ = nullptr;
 };
 
 }  // namespace scd::test
