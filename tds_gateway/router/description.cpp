@@ -36,7 +36,8 @@ std::vector<std::pair<Column, Value>> describe(const Column& column, int64_t ord
     const SqlType type = tds::sql_type(wire);
     const SystemType& system = *std::find_if(std::begin(system_types), std::end(system_types),
                                              [&](const SystemType& entry) { return entry.kind == type.kind; });
-    const int64_t size = wire.size - (type.has_time_scale() ? tds::time_size(7) - tds::time_size(type.scale) : 0);
+    const auto size =
+        static_cast<int64_t>(wire.size - (type.has_time_scale() ? tds::time_size(7) - tds::time_size(type.scale) : 0));
     const int64_t fraction = type.has_time_scale() && type.scale > 0 ? type.scale + 1 : 0;
     const auto if_text = [&](const Value& value) { return type.is_text() ? value : Value(); };
     const Value no = int64_t{0};

@@ -63,7 +63,8 @@ private:
     // SQL Server counts a row for each variable that is declared with a value.
     bool is_ours(const Token& token) {
         in_prefix_ = in_prefix_ && token.is_done() && token.done().command == tds::command::select;
-        return !error && (in_prefix_ || (capturing_ && (token.is_done() || token.type == TokenType::ReturnStatus)));
+        const bool is_news = token.type == TokenType::Info || token.type == TokenType::Environment;
+        return !error && !is_news && (in_prefix_ || capturing_);
     }
 
     Fragment& fragment_;
