@@ -88,7 +88,9 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& n
     std::string closest;
     size_t best = 3;
     for (const std::string& name : names) {
-        const size_t distance = edit_distance(to_lower(typed.substr(0, 256)), to_lower(name));
+        const std::string lower = to_lower(typed.substr(0, 256));
+        const size_t slips = edit_distance(lower, to_lower(name));
+        const size_t distance = lower.size() > 3 && to_lower(name).starts_with(lower) ? std::min<size_t>(slips, 2) : slips;
         if (distance < best && distance < name.size()) {
             best = distance;
             closest = name;

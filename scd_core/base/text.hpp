@@ -21,7 +21,7 @@ std::string_view trim(std::string_view text);
 std::string shortened(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
-// " Did you mean X?" when one of `names` is a slip of the keyboard away from `typed`; otherwise empty.
+// " Did you mean X?" when one of `names` starts with `typed` or is a slip away from it; otherwise empty.
 std::string suggestion(std::string_view typed, const std::vector<std::string>& names);
 
 template <typename Range, typename ToText = std::identity>

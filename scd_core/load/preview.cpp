@@ -12,7 +12,7 @@ struct Listed {
     Row row;
 };
 
-// Each query gives: member, surrogate key, start, end, the key's values, then each attribute before and after.
+// Each query gives: member, surrogate key, start, end, the key's values, each attribute before and after, and the prior row's key.
 class EditLister {
 public:
     EditLister(Session& session, const Dimension& dimension, int64_t limit)
@@ -24,7 +24,7 @@ public:
             return fmt::format(", {}, {}", readable(input.in("t"), input.type),
                                readable(next_value(input), input.type));
         });
-        session_.query(fmt::format("SELECT TOP ({}) r.scd_member, {}, {}{} FROM {} ORDER BY r.scd_member", limit_,
+        session_.query(fmt::format("SELECT TOP ({}) r.scd_member, {}, {}{}, p.scd_key FROM {} ORDER BY r.scd_member", limit_,
                                    version, dimension_.slot_list("r"), values, from),
                        [&](const Row& row) {
                            const Row key(row.begin() + 4, row.begin() + 4 + std::ssize(dimension_.keys));
@@ -32,7 +32,7 @@ public:
                            listed_.push_back(
                                {*to_integer(row[0]),
                                 {action, dimension_.show_key(key), to_value(to_integer(row[1])), time(row[2]),
-                                 time(row[3]), describe_changes(dimension_, std::span(row).subspan(4 + key.size()))}});
+                                 time(row[3]), describe_changes(dimension_, std::span(row).subspan(4 + key.size(), 2 * dimension_.attributes.size()), is_null(row.back()))}});
                        });
     }
 
@@ -68,12 +68,14 @@ std::string readable(const std::string& sql, const SqlType& type) {
     return is_foreign ? fmt::format("CAST({} AS nvarchar(max))", sql) : sql;
 }
 
-std::string describe_changes(const Dimension& dimension, std::span<const Value> pairs) {
+std::string describe_changes(const Dimension& dimension, std::span<const Value> pairs, bool is_first) {
     std::vector<std::string> changes;
     for (size_t i = 0; i < dimension.attributes.size(); ++i) {
         const std::string before = without_padding(pairs[2 * i]);
         const std::string after = without_padding(pairs[2 * i + 1]);
-        if (before != after || is_null(pairs[2 * i]) != is_null(pairs[2 * i + 1])) {
+        if (is_first && !is_null(pairs[2 * i + 1])) {
+            changes.push_back(fmt::format("{}: {}", dimension.attributes[i].shown, shortened(after)));
+        } else if (before != after || is_null(pairs[2 * i]) != is_null(pairs[2 * i + 1])) {
             changes.push_back(
                 fmt::format("{}: {} -> {}", dimension.attributes[i].shown, shortened(before), shortened(after)));
         }

@@ -11,6 +11,7 @@ void list_edits(Session& session, const Dimension& dimension, const Plan& plan, 
 std::string readable(const std::string& sql, const SqlType& type);
 
 // "City: Oslo -> Bern; Zip: 0150 -> 3011", from each attribute's value before and after.
-std::string describe_changes(const Dimension& dimension, std::span<const Value> pairs);
+// A first version has no before: "City: Oslo; Zip: 0150".
+std::string describe_changes(const Dimension& dimension, std::span<const Value> pairs, bool is_first);
 
 }  // namespace scd

@@ -131,7 +131,7 @@ Report show_history(Session& session, const Arguments& call) {
             const auto load = std::ranges::find_if(
                 loads, [&](const Row& each) { return key > to_integer(each[1]) && key <= to_integer(each[2]); });
             history.rows.push_back({to_value(key), to_value(to_instant(row[1])), to_value(to_instant(row[2])), row[3],
-                                    describe_changes(dimension, pairs), load == loads.end() ? Value() : (*load)[0]});
+                                    describe_changes(dimension, pairs, history.rows.empty()), load == loads.end() ? Value() : (*load)[0]});
         });
     if (history.rows.empty()) {
         return {{fmt::format("{} has no member with the key {}.", dimension.stored.name, shortened(call.text("Key")))},

@@ -44,3 +44,6 @@ EXEC scd.LoadÖrder @AsOf = '01/02/2026', @Execute = 'maybe', @Outptu = 'NONE';
 --! ambiguous
 --! 'maybe' is not one of Y, N
 --! Did you mean @Output
+GO
+EXEC scd.Check N'Örder';
+--! Did you mean CheckDimension

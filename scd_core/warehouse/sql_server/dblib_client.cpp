@@ -74,6 +74,12 @@ public:
     Activation& operator=(const Activation&) = delete;
 };
 
+// Under SET STATISTICS XML or PROFILE, as SSMS leaves them, a plan follows each statement as a result set.
+bool is_query_plan(DBPROCESS* process) {
+    const auto name = [&](int column) { return std::string_view(dbcolname(process, column)); };
+    return name(1) == "Microsoft SQL Server 2005 XML Showplan" || (dbnumcols(process) > 3 && name(1) == "Rows" && name(2) == "Executes" && name(3) == "StmtText");
+}
+
 void start_library() {
     if (dbinit() == FAIL) {
         fail("FreeTDS could not start.");
@@ -125,6 +131,10 @@ void DbLibClient::run(const std::string& batch, const RowConsumer& consume, std:
         succeeded = succeeded && result == SUCCEED;
         const int width = result == SUCCEED ? dbnumcols(process) : 0;
         if (width == 0) {
+            continue;
+        }
+        if (is_query_plan(process)) {
+            dbcanquery(process);
             continue;
         }
         row.resize(static_cast<size_t>(width));
@@ -180,11 +190,14 @@ void DbLibClient::bulk_insert(const std::string& table, std::span<const Column> 
     }
     // The stream must be ended whatever happened, or the connection could carry nothing else.
     const std::stop_token watched = watch({});
-    const DBINT stored = bcp_done(process);
+    int64_t stored = bcp_done(process);
     watch(watched);
     session_->check(succeeded);
     if (refusal) {
         std::rethrow_exception(refusal);
+    }
+    if (stored < 0) {  // under SET NOCOUNT ON the reply has no count
+        run("SELECT COUNT_BIG(*) FROM " + table, [&](const Row& count) { stored = std::get<int64_t>(count[0]); });
     }
     if (stored != sent) {
         fail("The warehouse stored {} of the {} rows that were copied to {}.", stored, sent, table);
