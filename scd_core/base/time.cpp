@@ -58,7 +58,8 @@ std::optional<Instant> read_date(const std::string& text) {
 
 std::optional<Ticks> read_time(const std::string& text, const std::string& half_of_day) {
     Instant time;
-    if (!read("1970-01-01 " + text, "%F %T", time) && !read("1970-01-01 " + text, "%F %R", time)) {
+    const bool has_seconds = text.find(':') != text.rfind(':');
+    if (!read("1970-01-01 " + text, has_seconds ? "%F %T" : "%F %R", time)) {
         return std::nullopt;
     }
     const Ticks clock = time.time_since_epoch();

@@ -4,6 +4,9 @@
 
 #include <stdexcept>
 
+#include "scd_core/definition/syntax.hpp"
+#include "scd_core/sql/lexer.hpp"
+#include "scd_core/sql/quoting.hpp"
 #include "tds_gateway/router/route.hpp"
 #include "tds_gateway/router/split.hpp"
 #include "tds_gateway/tds/login.hpp"
@@ -138,6 +141,30 @@ void batch(ByteView input) {
             tolerate([&] { router::split_batch(sql, scope); });
         }
     }
+}
+
+void definition(ByteView input) {
+    const std::string text = utf8::replace_invalid(std::string(input.begin(), input.end()));
+    tolerate([&] { parse_names(text), parse_constants(text); });
+    tolerate([&] { parse_assignments(text); });
+    tolerate([&] { read_arguments(text); });
+    tolerate([&] {
+        const TableName name = parse_table_name(text);
+        promise(parse_table_name(name.quoted()).quoted() == name.quoted(), "a name survives quoting");
+    });
+    tolerate([&] {
+        const Timestamp time = parse_timestamp(text);
+        promise(parse_timestamp(format_timestamp(time)) == time, "a time survives formatting");
+    });
+    tolerate([&] {
+        const std::string pair = parse_expression(text) + ", next";
+        const std::vector<sql::Token> tokens = sql::tokenize(pair);
+        promise(sql::split(tokens).size() == 2 && tokens.back().is("next"), "an expression swallows nothing after it");
+    });
+    Arguments arguments;
+    arguments.set("Map", text);
+    promise(read_arguments(write_arguments(arguments)).text("Map") == text, "a definition survives storing");
+    promise(parse_names(sql::quote_name(text)) == std::vector{text}, "any text is one quoted name");
 }
 
 }  // namespace scd::fuzz

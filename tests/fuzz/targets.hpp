@@ -13,4 +13,7 @@ void smp(tds::ByteView input);
 // T-SQL, as far as the plan for splitting it.
 void batch(tds::ByteView input);
 
+// The names, lists, expressions and dates inside arguments, and stored definitions.
+void definition(tds::ByteView input);
+
 }  // namespace scd::fuzz
