@@ -58,4 +58,4 @@ def running_calls(client):
 
 def wait_until_stuck(client):
     """Until scd.LoadSlow has written its rows."""
-    wait_until(lambda: any(row[4] in ("record", "after load") for row in running_calls(client)), "the slow load")
+    wait_until(lambda: any(row[4] == "after load" for row in running_calls(client)), "the slow load")

@@ -11,6 +11,7 @@ import pytest
 
 from protocol import messages as m
 from protocol import shops, wire
+from protocol.monitor import metric
 
 
 def resident_mib(gateway, measure="VmRSS"):
@@ -41,11 +42,12 @@ def test_large_messages_do_not_fill_memory(start_gateway):
 
 @pytest.mark.only("embedded")
 def test_connections_share_one_memory_budget(start_gateway):
-    gateway = start_gateway("--max-buffer-mib", 2)
+    gateway = start_gateway("--max-buffer-mib", 2, "--metrics", "127.0.0.1:0")
     with wire.connect(gateway) as hoarder, wire.connect(gateway) as other:
         large = "SELECT 1" + " " * 750_000
         hoarder.send(m.BATCH, m.wide(large), last_status=0)
-        assert "memory for requests" in shops.wait_until(lambda: other.batch(large).errors, "the refusal")[0]
+        shops.wait_until(lambda: metric(gateway, "buffered_bytes") > 1_500_000, "the unfinished request")
+        assert "memory for requests" in other.batch(large).errors[0]
         assert other.value("SELECT 2") == 2
         hoarder.cancel()
         assert other.value(large) == 1

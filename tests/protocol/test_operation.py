@@ -1,6 +1,5 @@
 """Settings, logs, the trace, monitoring and stopping."""
 
-import http.client
 import os
 import re
 import socket
@@ -10,15 +9,8 @@ import pytest
 
 from protocol import messages as m
 from protocol import shops, wire
+from protocol.monitor import fetch
 from support.proxy import Proxy
-
-
-def fetch(gateway, path):
-    port = re.search(r'event=monitoring listen="127.0.0.1:(\d+)"', gateway.log.read_text())[1]
-    connection = http.client.HTTPConnection("127.0.0.1", int(port), timeout=60)
-    connection.request("GET", path)
-    with connection.getresponse() as response:
-        return response.status, response.read().decode()
 
 
 def test_bad_settings_name_the_cause(program, tmp_path):
