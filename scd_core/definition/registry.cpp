@@ -8,17 +8,8 @@
 namespace scd {
 namespace {
 
-std::vector<StoredDefinition> read_definitions(Session& session, std::string_view condition) {
+std::vector<StoredDefinition> select_definitions(Session& session, std::string_view condition) {
     std::vector<StoredDefinition> definitions;
-    if (!has_registry(session)) {
-        return definitions;
-    }
-    if (const int64_t version = session.count("SELECT MAX(Version) FROM scd.Format"); version > format_version) {
-        fail(
-            "The scd tables of this database are in format {}, and this scd-gateway reads up to format {}. Upgrade the "
-            "gateway.",
-            version, format_version);
-    }
     session.query(fmt::format("SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout "
                               "FROM scd.Dimensions WHERE {} ORDER BY LowerName",
                               condition),
@@ -28,6 +19,19 @@ std::vector<StoredDefinition> read_definitions(Session& session, std::string_vie
                                              *to_integer(row[5]), to_text(row[6])});
                   });
     return definitions;
+}
+
+std::vector<StoredDefinition> read_definitions(Session& session, std::string_view condition) {
+    if (!has_registry(session)) {
+        return {};
+    }
+    if (const int64_t version = session.count("SELECT MAX(Version) FROM scd.Format"); version > format_version) {
+        fail(
+            "The scd tables of this database are in format {}, and this scd-gateway reads up to format {}. Upgrade the "
+            "gateway.",
+            version, format_version);
+    }
+    return select_definitions(session, condition);
 }
 
 // People quote a dimension's name as they would a table's.
@@ -126,6 +130,11 @@ StoredDefinition require_definition(Session& session, std::string_view name) {
          names.empty() ? "Define it with scd.DefineDimension (scd.SuggestDefinition drafts the call), or check that "
                          "this login is in the role scd_loader or scd_reader."
                        : "EXEC scd.ShowDimensions lists them.");
+}
+
+StoredDefinition reread_definition(Session& session, const StoredDefinition& earlier) {
+    std::vector<StoredDefinition> found = select_definitions(session, fmt::format("DimensionId = {}", earlier.id));
+    return !found.empty() && found[0].name == earlier.name ? std::move(found[0]) : require_definition(session, earlier.name);
 }
 
 void store_definition(Session& session, StoredDefinition& definition) {

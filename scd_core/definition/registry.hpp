@@ -26,6 +26,7 @@ void create_registry(Session& session);
 std::vector<StoredDefinition> list_definitions(Session& session);
 std::optional<StoredDefinition> find_definition(Session& session, std::string_view name);
 StoredDefinition require_definition(Session& session, std::string_view name);
+StoredDefinition reread_definition(Session& session, const StoredDefinition& earlier);
 
 // Gives a new definition its id.
 void store_definition(Session& session, StoredDefinition& definition);

@@ -82,7 +82,7 @@ StoredDefinition lock_dimension(Session& session, const Arguments& call) {
     for (std::string locked; locked != definition.arguments.text("Target");) {
         locked = definition.arguments.text("Target");
         lock_target(session, definition.arguments, call);
-        definition = require_definition(session, definition.name);
+        definition = reread_definition(session, definition);
     }
     session.begin_step("prepare");
     return definition;
