@@ -27,6 +27,7 @@ struct Parameter {
 class Arguments {
 public:
     void set(const std::string& name, Value value) { values_[name] = std::move(value); }
+    void erase(const std::string& name) { values_.erase(name); }
 
     [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
     [[nodiscard]] Value value(const std::string& name) const { return has(name) ? values_.at(name) : Value(); }

@@ -10,27 +10,35 @@ std::string is_next_day(const std::string& earlier, const std::string& later) {
     return fmt::format("DATEDIFF(day, {}, {}) = 1", earlier, later);
 }
 
-void check_open_end(Session& session, const Dimension& dimension, Problems& problems) {
+// True if the open end fits.
+bool check_open_end(Session& session, const Dimension& dimension, Instant now, Problems& problems) {
     const std::string end = dimension.valid_to->in("t");
     const std::string table = dimension.target.name.shown();
-    const auto sample = [&](const std::string& condition) {
+    const auto commonest = [&](const std::string& condition) {
         return session.rows(
             fmt::format("SELECT TOP (1) {0} FROM {1} AS t WHERE {2} GROUP BY {0} ORDER BY COUNT(*) DESC", end,
                         dimension.versions(), condition));
     };
-    // No real version ends this far ahead. smalldatetime stops in 2079.
-    const std::string far_ahead = sql::literal(Timestamp{midnight(2079, 1, 1)});
     const std::string is_declared = dimension.open_end ? end + " = " + dimension.open_end_sql() : end + " IS NULL";
+    // A change dated far ahead also ends a version there, but then another version starts.
+    const std::string is_followed =
+        fmt::format("EXISTS (SELECT 1 FROM {} AS n WHERE {} AND {} >= {})", dimension.versions(),
+                    dimension.keys_match("n", "t"), dimension.valid_from->in("n"), end);
     const auto other =
-        sample(fmt::format("{} >= {} AND CASE WHEN {} THEN 0 ELSE 1 END = 1", end, far_ahead, is_declared));
+        commonest(fmt::format("{} >= {} AND {} AND NOT {}", end, sql::literal(Timestamp{now + beyond_real_ends}),
+                              sql::is_not(is_declared), is_followed));
     if (!other.empty() &&
-        (!dimension.open_end || to_instant(other[0][0]) < dimension.open_end || sample(is_declared).empty())) {
+        (!dimension.open_end || to_instant(other[0][0]) < dimension.open_end || commonest(is_declared).empty())) {
         problems.add("Current versions in {} end at {}. Say so: @OpenEnd = '{}'.", table, to_text(other[0][0]),
                      to_text(other[0][0]));
-    } else if (dimension.open_end && !dimension.control && !sample(end + " IS NULL").empty() &&
-               sample(is_declared).empty()) {
-        problems.add("Current versions in {} end at NULL. Leave @OpenEnd out.", table);
+        return false;
     }
+    if (dimension.open_end && !dimension.control && !commonest(end + " IS NULL").empty() &&
+        commonest(is_declared).empty()) {
+        problems.add("Current versions in {} end at NULL. Leave @OpenEnd out.", table);
+        return false;
+    }
+    return true;
 }
 
 void check_flag(Session& session, const Dimension& dimension, Problems& problems) {
@@ -58,6 +66,8 @@ void check_flag(Session& session, const Dimension& dimension, Problems& problems
     }
 }
 
+}  // namespace
+
 void check_ends(Session& session, const Dimension& dimension, Problems& problems) {
     const Joints joints = count_joints(session, dimension);
     const int64_t fitting = dimension.inclusive_ends ? joints.one_tick_apart : joints.equal;
@@ -67,14 +77,17 @@ void check_ends(Session& session, const Dimension& dimension, Problems& problems
     } else if (joints.one_tick_apart > fitting) {
         problems.add("In {} a version ends one tick before the next one starts. Say so: @EndDate = 'INCLUSIVE'.",
                      table);
+    } else if (joints.one_second_apart > std::max(fitting, joints.one_tick_apart)) {
+        problems.add(
+            "In {} a version ends the second before the next one starts. Say so: @EndDate = 'INCLUSIVE', @Grain = "
+            "'SECOND'.",
+            table);
     } else if (joints.one_day_apart > fitting) {
         problems.add(
             "In {} a version ends the day before the next one starts. Say so: @EndDate = 'INCLUSIVE', @Grain = 'DAY'.",
             table);
     }
 }
-
-}  // namespace
 
 std::string is_next_tick(const Dimension& dimension, const std::string& earlier, const std::string& later) {
     if (dimension.grain.is_day()) {
@@ -92,23 +105,27 @@ std::string is_next_tick(const Dimension& dimension, const std::string& earlier,
 }
 
 Joints count_joints(Session& session, const Dimension& dimension) {
-    const std::string start = dimension.valid_from->in("t");
     const std::string are_midnights = "j.ends = CAST(j.ends AS date) AND j.next_start = CAST(j.next_start AS date)";
+    const std::string is_next_second =
+        "CASE WHEN DATEDIFF(day, j.ends, j.next_start) IN (0, 1) THEN DATEDIFF(second, j.ends, j.next_start) END = 1";
+    const std::array<std::string, 4> kinds{
+        "j.ends = j.next_start", is_next_tick(dimension, "j.ends", "j.next_start"),
+        dimension.grain.step() < std::chrono::seconds(1) ? is_next_second : "1 = 0",
+        dimension.grain.is_day() ? "1 = 0" : is_next_day("j.ends", "j.next_start") + " AND " + are_midnights};
     const Row row =
         session
             .rows(fmt::format(
-                "SELECT COUNT(CASE WHEN j.ends = j.next_start THEN 1 END), COUNT(CASE WHEN {} THEN 1 END), COUNT(CASE "
-                "WHEN {} AND {} THEN 1 END) "
-                "FROM (SELECT {} AS ends, LEAD({}) OVER (PARTITION BY {} ORDER BY {}) AS next_start FROM {} AS t) AS j "
-                "WHERE j.next_start IS NOT NULL",
-                is_next_tick(dimension, "j.ends", "j.next_start"), is_next_day("j.ends", "j.next_start"),
-                dimension.grain.is_day() ? "1 = 0" : are_midnights, dimension.plain_time(dimension.valid_to, "t"),
-                dimension.plain_time(dimension.valid_from, "t"), dimension.key_list("t"), start, dimension.versions()))
+                "SELECT {} FROM (SELECT {} AS ends, {} AS next_start FROM {} AS t) AS j WHERE j.next_start IS NOT NULL",
+                join(kinds, ", ",
+                     [](const std::string& kind) { return fmt::format("COUNT(CASE WHEN {} THEN 1 END)", kind); }),
+                dimension.plain_time(dimension.valid_to, "t"),
+                dimension.along_member("LEAD(" + dimension.plain_time(dimension.valid_from, "t") + ")"),
+                dimension.versions()))
             .at(0);
-    return {*to_integer(row[0]), *to_integer(row[1]), *to_integer(row[2])};
+    return {*to_integer(row[0]), *to_integer(row[1]), *to_integer(row[2]), *to_integer(row[3])};
 }
 
-void check_conventions(Session& session, const Dimension& dimension, Problems& problems) {
+void check_conventions(Session& session, const Dimension& dimension, Instant now, Problems& problems) {
     if (dimension.control) {
         if (const int64_t rows = session.count(fmt::format(
                 "SELECT COUNT_BIG(*) FROM {} AS t WHERE t.scd_control_key IS NULL", dimension.versions()))) {
@@ -116,12 +133,8 @@ void check_conventions(Session& session, const Dimension& dimension, Problems& p
                          dimension.control->name.shown());
         }
     }
-    if (dimension.valid_to) {
-        check_open_end(session, dimension, problems);
-        check_ends(session, dimension, problems);
-        problems.throw_if_any();  // the flag is judged by which versions are open
-    }
-    if (dimension.current_flag) {
+    // The flag is judged by which versions are open.
+    if (dimension.valid_to && check_open_end(session, dimension, now, problems) && dimension.current_flag) {
         check_flag(session, dimension, problems);
     }
 }

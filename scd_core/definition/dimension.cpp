@@ -30,14 +30,41 @@ std::optional<int64_t> Dimension::number_setting(const std::string& name) const 
 
 bool Dimension::keeps_utc() const {
     return setting("Clock") == "UTC" || (valid_from && valid_from->type.kind == TypeKind::DateTimeOffset) ||
-           (change_time && change_time->type.kind == TypeKind::DateTimeOffset);
+           stored.arguments.has(zoned_source_setting);
 }
 
-Instant Dimension::on_timeline(const Timestamp& time, std::chrono::minutes local_offset) const {
+Instant Dimension::read_clock(Session& session) {
+    const Timestamp clock = session.warehouse().clock();
+    local_offset = clock.offset.value_or(std::chrono::minutes(0));
+    return std::chrono::floor<std::chrono::microseconds>(on_timeline(clock));
+}
+
+Instant Dimension::on_timeline(const Timestamp& time) const {
     if (time.offset) {
         return keeps_utc() ? time.utc() : time.utc() + local_offset;
     }
     return keeps_utc() && setting("Clock") != "UTC" ? time.local - local_offset : time.local;
+}
+
+std::string Dimension::on_timeline(const sql::Operand& time) const {
+    const bool is_text = !time.type.has_date();
+    const std::string plain = is_text ? sql::as_plain_time(fmt::format("TRY_CAST({} AS datetimeoffset)", time.sql),
+                                                           {TypeKind::DateTimeOffset}, engine)
+                                      : sql::as_plain_time(time.sql, time.type, engine);
+    const auto minutes_for = [&](std::optional<std::chrono::minutes> offset) {
+        return std::to_string(
+            std::chrono::floor<std::chrono::minutes>(on_timeline(Timestamp{sql_epoch, offset}) - sql_epoch).count());
+    };
+    const std::string zoned = minutes_for(std::chrono::minutes(0));
+    const std::string zoneless = minutes_for(std::nullopt);
+    std::string shift = time.type.kind == TypeKind::DateTimeOffset ? zoned : zoneless;
+    if (is_text && zoned != zoneless) {
+        shift = fmt::format(
+            "CASE WHEN RIGHT(RTRIM({0}), 1) IN ('Z', 'z') OR CHARINDEX('+', {0}) > 0 OR CHARINDEX('-', {0}, 12) > 0 "
+            "THEN {1} ELSE {2} END",
+            fmt::format("CAST({} AS varchar(64))", time.sql), zoned, zoneless);
+    }
+    return shift == "0" ? plain : fmt::format("DATEADD(minute, {}, {})", shift, plain);
 }
 
 Dimension Dimension::with_key_source(const std::string& query) const {

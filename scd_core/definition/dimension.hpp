@@ -6,6 +6,9 @@
 
 namespace scd {
 
+// Stored beside a definition's arguments when its change time had an offset, for the calls that never read the source.
+inline constexpr const char* zoned_source_setting = "ZonedSource";
+
 inline constexpr int64_t unknown_member_key = -1;
 
 // A column that the definition gives a role.
@@ -23,6 +26,7 @@ struct Input : Field {
     sql::Operand source;
     std::string slot;  // its name in our own tables
     Group group = Type2;
+    std::string mirrors;        // Type 6: the column whose present value this holds
     sql::Operand uncut_source;  // the column, when `source` only cuts it to fit
 
     [[nodiscard]] sql::Operand captured(std::string_view alias) const;
@@ -64,6 +68,7 @@ struct Dimension {
     Deletes deletes = Deletes::Ignore;
     bool inclusive_ends = false;
     Grain grain;
+    std::chrono::minutes local_offset{};
     std::optional<Instant> open_end;
     std::optional<Instant> first_valid_from;
     std::string flag_on, flag_off;  // SQL constants
@@ -73,8 +78,12 @@ struct Dimension {
 
     // Times are kept in UTC when the clock says so, or when any of them has an offset.
     [[nodiscard]] bool keeps_utc() const;
-    // A time without an offset is in the zone of the dimension's clock. `local_offset` is the warehouse's.
-    [[nodiscard]] Instant on_timeline(const Timestamp& time, std::chrono::minutes local_offset) const;
+    // Learns the warehouse's offset, which on_timeline needs, and returns the time on the dimension's timeline.
+    Instant read_clock(Session& session);
+    // A time without an offset is in the zone of the dimension's clock.
+    [[nodiscard]] Instant on_timeline(const Timestamp& time) const;
+    // The same in SQL, for a value of any date type or text. Text that is no date gives NULL.
+    [[nodiscard]] std::string on_timeline(const sql::Operand& time) const;
     [[nodiscard]] std::vector<const Input*> inputs() const;  // keys, then attributes
     [[nodiscard]] std::vector<const Input*> inputs_of(Group group) const;
     [[nodiscard]] std::vector<const Field*> bookkeeping() const;  // the dates, flags and numbers

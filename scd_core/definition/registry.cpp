@@ -60,9 +60,11 @@ void grant_rights(Session& session) {
     session.execute(
         "GRANT INSERT, UPDATE (UndoneAt, JournalLayout) ON scd.Loads TO scd_loader; GRANT INSERT ON scd.Facts TO "
         "scd_loader");
+    // Without VIEW DEFINITION a login cannot see that a security policy filters its rows.
     // Babelfish has no such permissions; there the database's owner defines dimensions.
     session.execute(
-        "IF @@VERSION NOT LIKE 'Babelfish%' EXEC sp_executesql N'GRANT CREATE TABLE, CREATE VIEW TO scd_admin'");
+        "IF @@VERSION NOT LIKE 'Babelfish%' EXEC sp_executesql N'GRANT CREATE TABLE, CREATE VIEW TO scd_admin; GRANT "
+        "VIEW DEFINITION TO scd_admin, scd_loader'");
 }
 
 }  // namespace
@@ -134,7 +136,8 @@ StoredDefinition require_definition(Session& session, std::string_view name) {
 
 StoredDefinition reread_definition(Session& session, const StoredDefinition& earlier) {
     std::vector<StoredDefinition> found = select_definitions(session, fmt::format("DimensionId = {}", earlier.id));
-    return !found.empty() && found[0].name == earlier.name ? std::move(found[0]) : require_definition(session, earlier.name);
+    return !found.empty() && found[0].name == earlier.name ? std::move(found[0])
+                                                           : require_definition(session, earlier.name);
 }
 
 void store_definition(Session& session, StoredDefinition& definition) {

@@ -176,7 +176,9 @@ private:
         // Type 6 is Type 1 with another column's source.
         each("Type6", parse_assignments, [&](const Assignment& pair) {
             const Input of = input_named(bare_name(pair.expression));
-            add_attribute("Type6", pair.column, Type1).source.sql = of.source.sql.empty() ? of.quoted() : of.source.sql;
+            Input& mirror = add_attribute("Type6", pair.column, Type1);
+            mirror.source.sql = of.source.sql.empty() ? of.quoted() : of.source.sql;
+            mirror.mirrors = of.name;
         });
     }
 
@@ -185,13 +187,17 @@ private:
         dimension_.valid_to = single("ValidTo", Home::Control, is_date, "a date");
         dimension_.current_flag = single("CurrentFlag", Home::Control, is_flag, "a bit, an integer or text");
         dimension_.deleted_flag = single("DeletedFlag", Home::Either, is_yes_or_no, "a bit or an integer");
-        dimension_.inferred_flag = single("InferredFlag", Home::Either, is_yes_or_no, "a bit or an integer");
+        dimension_.inferred_flag = single("InferredFlag", Home::Target, is_yes_or_no, "a bit or an integer");
         dimension_.version_number = single("VersionNumber", Home::Either, is_whole_number, "an integer");
         dimension_.durable_key = single("DurableKey", Home::Either, is_whole_number, "an integer");
         if (dimension_.valid_from && dimension_.valid_to && arguments_.text("Grain") != "DAY") {
             const Grain start(dimension_.valid_from->type);
             const Grain end(dimension_.valid_to->type);
+            const Grain second({TypeKind::DateTime2});
             dimension_.grain = start.step() >= end.step() ? start : end;
+            if (arguments_.text("Grain") == "SECOND" && dimension_.grain.step() < second.step()) {
+                dimension_.grain = second;
+            }
         }
         given("OpenEnd", [&](const std::string& text) {
             if (dimension_.valid_to) {

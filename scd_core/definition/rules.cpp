@@ -66,12 +66,9 @@ void check_arguments(const Arguments& definition, Problems& problems) {
     if (definition.integer("MaxChangePercent") > 100) {
         problems.add("@MaxChangePercent is at most 100.");
     }
-    if (const auto end = definition.time("OpenEnd"); end && end->utc() < midnight(2079, 1, 1)) {
-        problems.add("@OpenEnd must lie beyond any real date: in 2079 or later.");
-    }
 }
 
-void check_tables(const Dimension& dimension, Problems& problems) {
+void check_tables(const Dimension& dimension, Instant now, Problems& problems) {
     const std::vector<const Field*> fields = dimension.fields();
     const auto is_written_in = [&](bool in_control) {
         return [&, in_control](const TableColumn& column) {
@@ -105,10 +102,18 @@ void check_tables(const Dimension& dimension, Problems& problems) {
             },
             problems);
         for (const Input& key : dimension.keys) {
-            problems.guard("CurrentTable", [&] { require_column(*dimension.current_table, key.name); });
+            problems.guard("CurrentTable", [&] {
+                if (!same_name(require_column(*dimension.current_table, key.name).collation, key.collation)) {
+                    fail("Its {} needs the target's collation, {}, so that the same keys are equal in both.", key.shown,
+                         key.collation);
+                }
+            });
         }
     }
     if (const auto& end = dimension.valid_to) {
+        if (dimension.open_end && dimension.open_end < now + beyond_real_ends) {
+            problems.add("@OpenEnd must lie beyond any real end: at least a year from now.");
+        }
         if (!end->nullable && !dimension.open_end) {
             problems.add("{} allows no NULL, so current versions need an @OpenEnd, such as '9999-12-31'.", end->name);
         }
@@ -125,6 +130,9 @@ void check_tables(const Dimension& dimension, Problems& problems) {
         problems.add("@FlagValues has a NULL, which {} does not allow.", flag->name);
     }
     for (const PreviousField& field : dimension.previous) {
+        if (!same_name(field.collation, field.of.collation)) {
+            problems.add("@Type3: {} needs the type and collation of {}.", field.shown, field.of.shown);
+        }
         if (!field.nullable) {
             problems.add("@Type3: {} must allow NULL, for members that have not changed yet.", field.name);
         }

@@ -9,6 +9,6 @@ namespace scd {
 void check_arguments(const Arguments& definition, Problems& problems);
 
 // Whether the tables can take the rows that a load would write.
-void check_tables(const Dimension& dimension, Problems& problems);
+void check_tables(const Dimension& dimension, Instant now, Problems& problems);
 
 }  // namespace scd

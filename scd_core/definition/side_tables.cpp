@@ -77,9 +77,8 @@ void create_guard_view(Session& session, const Dimension& dimension, const SideT
         "+ HAS_PERMS_BY_NAME({2}, 'OBJECT', 'UPDATE')) = 2",
         side.view, side.table, sql::quote_text(dimension.target.name.quoted()));
     session.execute("EXEC sp_executesql " + sql::quote_text(view));
-    session.execute(
-        fmt::format("GRANT INSERT ON {} TO scd_loader, scd_admin; GRANT SELECT, DELETE ON {} TO scd_loader, scd_admin",
-                    side.table, side.view));
+    session.execute(fmt::format("GRANT INSERT ON {} TO scd_loader; GRANT SELECT, DELETE ON {} TO scd_loader",
+                                side.table, side.view));
 }
 
 // Columns are only ever added, so older images stay whole.

@@ -111,8 +111,8 @@ bool mentions(std::string_view sql, std::string_view name_or_variable) {
     });
 }
 
-std::string write_arguments(const Arguments& arguments, std::string_view separator) {
-    return join(arguments.all(), separator, [](const auto& argument) {
+std::string write_arguments(const Arguments& arguments) {
+    return join(arguments.all(), ", ", [](const auto& argument) {
         return fmt::format("@{} = N'{}'", argument.first, replace_all(to_text(argument.second), "'", "''"));
     });
 }

@@ -29,7 +29,7 @@ std::optional<std::string> bare_name(std::string_view expression);
 bool mentions(std::string_view sql, std::string_view name_or_variable);
 
 // Arguments as a T-SQL call spells them, and back. All values come back as text.
-std::string write_arguments(const Arguments& arguments, std::string_view separator = ", ");
+std::string write_arguments(const Arguments& arguments);
 Arguments read_arguments(std::string_view text);
 
 }  // namespace scd

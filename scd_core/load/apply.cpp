@@ -5,6 +5,7 @@
 #include "scd_core/base/text.hpp"
 #include "scd_core/definition/side_tables.hpp"
 #include "scd_core/definition/syntax.hpp"
+#include "scd_core/load/facts.hpp"
 #include "scd_core/load/statements.hpp"
 #include "scd_core/sql/quoting.hpp"
 
@@ -109,9 +110,7 @@ private:
         }
         for (const PreviousField& field : dimension_.previous) {
             if (const Group group = input_for(field.of).group; !field.follows_versions && plan_.rewrites_group(group)) {
-                const auto& inferred = dimension_.inferred_flag;
-                unless(fmt::format("{} IS NULL OR {}", Plan::row_column(group),
-                                   is_set(inferred && !inferred->in_control ? inferred : std::nullopt, "t")),
+                unless(fmt::format("{} IS NULL OR {}", Plan::row_column(group), is_set(dimension_.inferred_flag, "t")),
                        field, shifted(field, "t"));
             }
         }
@@ -156,8 +155,12 @@ private:
         }
         for (const TableColumn* column : late_columns()) {
             if (is_computed_from(*column)) {
-                columns +=
-                    fmt::format(", CAST(NULL AS {}) AS {}", type_name(column->type), sql::quote_name(column->name));
+                // A stand-in that is not NULL, which the computed field may not allow. It is computed again later.
+                const std::string value =
+                    column == &dimension_.surrogate ? "-p.scd_order" : placeholder_for(*column, true);
+                columns += fmt::format(", CAST({} AS {}) AS {}", value,
+                                       type_name(column == &dimension_.surrogate ? bigint_type : column->type),
+                                       sql::quote_name(column->name));
             }
         }
         return fmt::format("(SELECT {} FROM #scd_inserts AS p{}) AS n", columns, joins);
@@ -208,8 +211,7 @@ private:
         inserted_.above = to_integer(session_.value(fmt::format("SELECT MAX({}) FROM {}", surrogate.quoted(), table)));
         std::optional<std::string> key;
         if (!surrogate.identity) {
-            inserted_.above =
-                std::max({inserted_.above.value_or(0), highest_undone_key(session_, dimension_.stored), int64_t{0}});
+            inserted_.above = highest_key_used(session_, dimension_.stored, inserted_.above);
             key = fmt::format("{} + n.scd_order", *inserted_.above);
         }
         insert_into(false, key, "ORDER BY n.scd_order");

@@ -14,15 +14,9 @@ struct ValueCheck {
 
 std::string typed_null(const Input& input) { return fmt::format("CAST(NULL AS {})", type_name(input.type)); }
 
-bool has_typed_time(const Dimension& dimension) { return dimension.change_time->type.has_date(); }
-
 std::string change_time(const Dimension& dimension) {
-    if (!dimension.change_time) {
-        return fmt::format("CAST(NULL AS {})", sql::finest_time(dimension.engine));
-    }
-    return has_typed_time(dimension) ? sql::as_plain_time("s.scd_time", dimension.change_time->type, dimension.engine)
-                                     : sql::as_plain_time("TRY_CAST(s.scd_time AS datetimeoffset)",
-                                                          {TypeKind::DateTimeOffset}, dimension.engine);
+    return dimension.change_time ? dimension.on_timeline(sql::Operand{"s.scd_time", dimension.change_time->type})
+                                 : fmt::format("CAST(NULL AS {})", sql::finest_time(dimension.engine));
 }
 
 // Keys come first: a row is named by its key, so that must be sound before anything else is reported.
@@ -51,7 +45,7 @@ std::vector<ValueCheck> checks_of(const Dimension& dimension) {
                  is_key ? input : nullptr});
         }
     }
-    if (dimension.change_time && !has_typed_time(dimension)) {
+    if (dimension.change_time && !dimension.change_time->type.has_date()) {
         checks.push_back({fmt::format("s.scd_time IS NOT NULL AND {} IS NULL", change_time(dimension)),
                           "The change time is not a date for"});
     }

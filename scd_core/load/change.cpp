@@ -37,10 +37,18 @@ struct Refused {
         case EndOfTime:
             fail("A version of {} would start or end at or after {}, which leaves no room before the open end.", keys,
                  time);
+        case UnknownOpenEnd:
+            fail("The last version of {} ends at {}. If that marks a current version, define @OpenEnd = '{}'.", keys,
+                 time, time);
+        case NoValueYet:
+            fail(
+                "A column to fill allows no NULL, but its history starts later than a version ({}) of {}. Date the "
+                "first value earlier.",
+                time, keys);
         case SeveralCurrent:
             fail(
                 "There are several current versions of {}. scd.CheckDimension shows them, and scd.RepairDimension "
-                "mends them.",
+                "mends those that start at different times.",
                 keys);
         case BadKey:
             fail(
@@ -57,6 +65,7 @@ struct Refused {
 void keep_side_tables_fitting(Session& session, Dimension& dimension) {
     try {
         if (fit_side_tables(session, dimension)) {
+            ++dimension.stored.revision;
             store_definition(session, dimension.stored);
         }
     } catch (const WarehouseError& error) {
@@ -99,16 +108,12 @@ RowCounts count_rows(Session& session, const Dimension& dimension) {
 Change::Change(Session& session, Dimension& dimension, const Arguments& call, std::string kind)
     : policy(dimension.policy()), session_(session), dimension_(dimension), planned_as_(&dimension), call_(call) {
     keep_side_tables_fitting(session, dimension);
-    const Timestamp clock = session.warehouse().clock();
-    zone_offset_ = clock.offset.value_or(std::chrono::minutes(0));
     entry.id = last_load_id(session, dimension.stored) + 1;
     entry.kind = std::move(kind);
-    entry.ran_at = std::chrono::floor<std::chrono::microseconds>(on_timeline(clock));
+    entry.ran_at = dimension.read_clock(session);
     entry.load_time = policy.load_time = entry.ran_at;
     policy.latest_change_time = call.yes("AllowFuture") ? last_instant : entry.ran_at + std::chrono::days(1);
 }
-
-Instant Change::on_timeline(const Timestamp& time) const { return dimension_.on_timeline(time, zone_offset_); }
 
 void Change::plan(const Dimension& dimension, Planner planner, const Captured& captured, Recall recall) {
     session_.begin_step("plan");
@@ -123,15 +128,8 @@ void Change::plan(const Dimension& dimension, Planner planner, const Captured& c
     if (captured.rows == 0) {
         return;
     }
-    const bool has_zoneless_times =
-        dimension.change_time && dimension.change_time->type.kind != TypeKind::DateTimeOffset;
-    const Ticks shift = has_zoneless_times ? on_timeline({sql_epoch}) - sql_epoch : Ticks(0);
     std::optional<Refused> refused;
     const MemberConsumer plan_member = [&](int64_t number, Member& member) {
-        for (Event& event : member.observed) {
-            event.time =
-                event.time ? std::optional(std::clamp(*event.time + shift, first_instant, last_instant)) : std::nullopt;
-        }
         try {
             MemberPlan planned = planner(member, policy, entry.counts);
             plan_->add(number, planned);

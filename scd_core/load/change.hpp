@@ -21,7 +21,6 @@ public:
     // It first fits the side tables, should the target have been altered since it was defined.
     Change(Session& session, Dimension& dimension, const Arguments& call, std::string kind);
 
-    [[nodiscard]] Instant on_timeline(const Timestamp& time) const;
     // The warehouse's clock, and the latest time that the call accepts.
     [[nodiscard]] Instant now() const { return entry.ran_at; }
     [[nodiscard]] Instant latest_allowed() const { return policy.latest_change_time; }
@@ -41,7 +40,6 @@ private:
     const Dimension& dimension_;
     const Dimension* planned_as_;
     const Arguments& call_;
-    std::chrono::minutes zone_offset_{};
     std::optional<Plan> plan_;
 };
 

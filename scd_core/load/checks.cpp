@@ -111,6 +111,8 @@ std::vector<Check> checks_of_versions(const Dimension& dimension) {
         // A member that was closed and came back has a gap by design.
         {"gaps", is_dated && dimension.deletes != Deletes::Close ? write.gaps() : ""},
         {"missing_control_rows", dimension.control ? write.where("t.scd_control_key IS NULL") : ""},
+        {"missing_durable_keys", dimension.durable_key ? write.where(dimension.durable_key->in("t") + " IS NULL") : "",
+         true},
         {"null_keys", write.where(key + " IS NULL")},
         {"overlaps", is_dated ? write.overlaps() : "", true},
         {"repeated_versions", dimension.inputs_of(Type2).empty() ? "" : write.repeats()},

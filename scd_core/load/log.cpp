@@ -1,5 +1,7 @@
 #include "scd_core/load/log.hpp"
 
+#include <algorithm>
+
 #include "scd_core/base/text.hpp"
 #include "scd_core/definition/syntax.hpp"
 #include "scd_core/sql/quoting.hpp"
@@ -46,9 +48,17 @@ int64_t last_load_id(Session& session, const StoredDefinition& definition) {
     return session.count(fmt::format("SELECT MAX(LoadId) FROM scd.Loads WHERE DimensionId = {}", definition.id));
 }
 
-int64_t highest_undone_key(Session& session, const StoredDefinition& definition) {
-    return session.count(fmt::format(
-        "SELECT MAX(LastKey) FROM scd.Loads WHERE DimensionId = {} AND UndoneAt IS NOT NULL", definition.id));
+int64_t last_load_before_columns_changed(Session& session, const StoredDefinition& definition) {
+    const auto entry =
+        latest_entry(session, definition, fmt::format("(Kind = 'backfill' OR Revision <> {})", definition.revision));
+    return entry ? entry->id : 0;
+}
+
+int64_t highest_key_used(Session& session, const StoredDefinition& definition, std::optional<int64_t> highest_stored) {
+    const int64_t logged =
+        session.count(fmt::format("SELECT MAX(LastKey) FROM scd.Loads WHERE DimensionId = {}{}", definition.id,
+                                  highest_stored > 0 ? "" : " AND UndoneAt IS NOT NULL"));
+    return std::max({logged, highest_stored.value_or(0), int64_t{0}});
 }
 
 std::vector<std::string> columns_awaiting_backfill(Session& session, const StoredDefinition& definition) {

@@ -36,8 +36,10 @@ struct LogEntry {
 // The newest entry that is not undone and meets the condition.
 std::optional<LogEntry> latest_entry(Session& session, const StoredDefinition& definition, std::string_view condition);
 int64_t last_load_id(Session& session, const StoredDefinition& definition);
-// The highest key that an undone load gave out.
-int64_t highest_undone_key(Session& session, const StoredDefinition& definition);
+// The latest that was a backfill, or ran under another definition or other column types.
+int64_t last_load_before_columns_changed(Session& session, const StoredDefinition& definition);
+// The key after which new ones start, given the table's highest. Only emptying the table frees keys, as with IDENTITY.
+int64_t highest_key_used(Session& session, const StoredDefinition& definition, std::optional<int64_t> highest_stored);
 std::vector<std::string> columns_awaiting_backfill(Session& session, const StoredDefinition& definition);
 
 // Reads @RunID and @TaskID from the session's variables.

@@ -2,6 +2,7 @@
 
 #include "scd_core/base/text.hpp"
 #include "scd_core/definition/side_tables.hpp"
+#include "scd_core/load/log.hpp"
 
 namespace scd {
 namespace {
@@ -106,12 +107,13 @@ void add_remembered(Session& session, const Dimension& dimension, int64_t rows, 
     const bool from_memory = recall == Recall::Memory;
     const std::vector<const Input*> kept = from_memory ? remembered_inputs(dimension) : std::vector<const Input*>();
     session.execute(fmt::format(
-        "INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_kind, scd_time{}) SELECT {} + ROW_NUMBER() OVER "
+        "INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_kind, scd_time, scd_number{}) SELECT {} + "
+        "ROW_NUMBER() OVER "
         "(ORDER BY {}), "
         "r.scd_member, {}, {}{} FROM #scd_rows AS r {} WHERE {}",
         join(kept, "", [](const Input* input) { return ", " + input->slot; }), rows,
         from_memory ? memory_order : "r.scd_member", static_cast<int>(Part::Remembered),
-        from_memory ? "m.scd_kind, m.scd_time" : "0, r.scd_time",
+        from_memory ? "m.scd_kind, m.scd_time, m.scd_load" : "0, r.scd_time, NULL",
         join(kept, "", [&](const Input* input) { return ", " + side_column(*input, dimension.engine).in("m"); }),
         from_memory ? fmt::format("JOIN {} AS m ON {}", memory_of(dimension.stored, dimension.engine).view,
                                   dimension.slots_match("m", "r"))
@@ -185,6 +187,8 @@ void read_members_by_comparison(Session& session, const Dimension& dimension, co
 void read_members_by_rank(Session& session, const Dimension& dimension, int64_t captured_rows, Recall recall,
                           const MemberConsumer& consume) {
     const int64_t rows = captured_rows + add_versions(session, dimension, captured_rows);
+    const bool keeps_values = recall == Recall::Memory && !remembered_inputs(dimension).empty();
+    const int64_t last_outdated = keeps_values ? last_load_before_columns_changed(session, dimension.stored) : 0;
     if (recall != Recall::Nothing) {
         add_remembered(session, dimension, rows, recall);
     }
@@ -204,9 +208,11 @@ void read_members_by_rank(Session& session, const Dimension& dimension, int64_t 
             if (part == Part::Version) {
                 member.versions.emplace_back(read_version(dimension, &row[4])).values = values;
             } else {
-                (part == Part::Observed ? member.observed : member.remembered)
-                    .emplace_back(read_event(row[3], row[4], 0))
-                    .values = values;
+                Event& event = (part == Part::Observed ? member.observed : member.remembered)
+                                   .emplace_back(read_event(row[3], row[4], 0));
+                event.values = values;
+                event.lacks_values =
+                    part == Part::Remembered && to_integer(row[8]) <= last_outdated;  // its number is its load's
             }
         },
         consume);

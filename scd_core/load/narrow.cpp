@@ -100,8 +100,14 @@ std::string narrowing_query(const Dimension& dimension, const Value& watermark) 
     const std::string source_keys = join(dimension.keys, ", ", [&](const Input& key) {
         return fmt::format("{} AS {}", conversion_of(dimension, key).stored.sql, key.slot);
     });
-    const std::string is_recent =
-        is_null(watermark) ? "" : fmt::format(" AND (s.scd_mark >= {} OR s.scd_mark IS NULL)", sql::literal(watermark));
+    // A deleted member may come back with the mark that it always had.
+    const std::string has_returned =
+        dimension.deletes == Deletes::Ignore
+            ? ""
+            : fmt::format(" OR {} IS NULL OR {}", dimension.keys[0].in("t"), is_set(dimension.deleted_flag, "t"));
+    const std::string is_recent = is_null(watermark) ? ""
+                                                     : fmt::format(" AND (s.scd_mark >= {} OR s.scd_mark IS NULL{})",
+                                                                   sql::literal(watermark), has_returned);
 
     std::string query = fmt::format("SELECT {}, 0 AS scd_absent FROM {} AS s LEFT JOIN {} AS t ON {} AND {} WHERE {}{}",
                                     source_keys, source, versions, matches, dimension.is_current("t"),

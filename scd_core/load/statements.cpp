@@ -73,8 +73,9 @@ void refresh_previous(Session& session, const Dimension& dimension, const std::s
         const std::string member =
             fmt::format("FROM {} AS e WHERE {}", dimension.versions(), dimension.keys_match("e", "t"));
         const std::string start = dimension.valid_from->in("e");
-        const std::string earlier = fmt::format("{} AND {} < {} AND {}", member, start, dimension.valid_from->in("t"),
-                                                sql::differs(field.of.operand("e"), field.of.operand("t")));
+        const std::string earlier =
+            fmt::format("{0} AND ({1} < {2} OR ({1} IS NULL AND {2} IS NOT NULL)) AND {3}", member, start,
+                        dimension.valid_from->in("t"), sql::differs(field.of.operand("e"), field.of.operand("t")));
         // With no such version, what the member's first version says still holds.
         values.push_back({&field, fmt::format("CASE WHEN EXISTS (SELECT 1 {0}) THEN (SELECT TOP (1) {1} {0} ORDER BY "
                                               "{2} DESC) ELSE (SELECT TOP (1) {3} {4} ORDER BY {2}) END",
@@ -118,10 +119,16 @@ void refresh_current_table(Session& session, const Dimension& dimension, const s
     session.execute(
         fmt::format("DELETE c FROM {} AS c WHERE {}{} AND NOT EXISTS (SELECT 1 FROM {} AS t WHERE {} AND {})", table,
                     is_concerned("c"), is_member, dimension.versions(), matches, current));
-    session.execute(
-        fmt::format("UPDATE c SET {} FROM {} AS c JOIN {} AS t ON {} WHERE {} AND {}{}",
-                    join(columns, ", ", [](const Field& column) { return column.quoted() + " = " + column.in("t"); }),
-                    table, dimension.versions(), matches, current, is_concerned("t"), is_member));
+    const std::string is_mirrored = join(columns, " AND ", [&](const Field& column) {
+        const TableColumn* original = dimension.control ? dimension.control->find(column.name) : nullptr;
+        original = original != nullptr ? original : dimension.target.find(column.name);
+        return sql::same(column.operand("c"),
+                         sql::convert(sql::operand(column.in("t"), *original), column, dimension.engine).comparable);
+    });
+    session.execute(fmt::format(
+        "UPDATE c SET {} FROM {} AS c JOIN {} AS t ON {} WHERE {} AND {}{} AND {}",
+        join(columns, ", ", [](const Field& column) { return column.quoted() + " = " + column.in("t"); }), table,
+        dimension.versions(), matches, current, is_concerned("t"), is_member, sql::is_not(is_mirrored)));
     session.execute(
         fmt::format("INSERT INTO {0} ({1}) SELECT {2} FROM {3} AS t WHERE {4} AND {5} AND NOT EXISTS (SELECT 1 FROM "
                     "{0} AS c WHERE {6}{7})",

@@ -46,6 +46,9 @@ MemberPlan plan_backfill(Member& member, const Policy& policy, Counts& counts) {
         if (row.inferred) {
             continue;
         }
+        if (policy.fills_required_column && !row.tombstone && std::prev(next) == changes.begin()) {
+            throw Refusal{Refusal::Reason::NoValueYet, row.span.from};
+        }
         drafts.back().values[Type2] = std::prev(next)->values;
         // A tombstone keeps the values that its member last had.
         if (row.tombstone && drafts.size() > 1) {
@@ -57,9 +60,12 @@ MemberPlan plan_backfill(Member& member, const Policy& policy, Counts& counts) {
             drafts.back().values[Type2] = next->values;
         }
     }
+    for (Draft& draft : drafts) {
+        draft.values[Type1] = draft.inferred ? draft.values[Type1] : member.observed.back().values[Type1];
+    }
     MemberPlan plan{edits_towards(drafts, member.versions, policy, counts)};
     if (!plan.edits.empty()) {
-        refuse_several_current(member.versions);
+        refuse_unsound(member.versions, policy);
         counts.mended += mended;
     }
     return plan;

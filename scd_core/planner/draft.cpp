@@ -1,7 +1,6 @@
 #include "scd_core/planner/draft.hpp"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 namespace scd {
@@ -53,10 +52,9 @@ bool find_change(const Draft& draft, const Policy& policy, Edit& edit, Counts& c
 }  // namespace
 
 std::vector<Draft> draft_as_stored(std::vector<Version>& versions) {
-    const auto order = [](const Version& version) {
-        return std::tuple(version.span.from, version.span.to.value_or(Instant::max()), version.key);
-    };
-    std::sort(versions.begin(), versions.end(), [&](const auto& a, const auto& b) { return order(a) < order(b); });
+    std::sort(versions.begin(), versions.end(), [](const Version& a, const Version& b) {
+        return a.span == b.span ? a.key < b.key : a.span.is_before(b.span);
+    });
     std::vector<Draft> drafts;
     drafts.reserve(versions.size() + 1);
     for (const Version& version : versions) {
@@ -82,7 +80,9 @@ int64_t mend(std::vector<Draft>& drafts, const Policy& policy) {
         if (i + 1 == drafts.size()) {
             end = backwards && policy.mends_last_end ? tick_after(span.from, policy) : end;
         } else if (const Instant next = drafts[i + 1].span.from; backwards || span.contains(next)) {
-            end = next;
+            // An inclusive end cannot give way to a version with the same start, so it keeps that one tick.
+            const bool shares_start = policy.inclusive_ends && next == span.from;
+            end = !shares_start ? next : backwards ? end : tick_after(next, policy);
         }
         mended += static_cast<int>(std::exchange(span.to, end) != end);
     }
@@ -122,7 +122,13 @@ Instant tick_after(Instant time, const Policy& policy) {
     return next;
 }
 
-void refuse_several_current(const std::vector<Version>& versions) {
+void refuse_unsound(const std::vector<Version>& versions, const Policy& policy) {
+    const auto last = std::max_element(versions.begin(), versions.end(),
+                                       [](const auto& a, const auto& b) { return a.span.from < b.span.from; });
+    if (last != versions.end() && last->span.to > policy.latest_change_time + beyond_real_ends) {
+        throw Refusal{Refusal::Reason::UnknownOpenEnd,
+                      policy.inclusive_ends ? policy.grain.previous(*last->span.to) : last->span.to};
+    }
     if (std::count_if(versions.begin(), versions.end(), [](const auto& v) { return v.flagged || !v.span.to; }) > 1) {
         throw Refusal{Refusal::Reason::SeveralCurrent};
     }

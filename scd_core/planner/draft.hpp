@@ -28,7 +28,8 @@ void settle_events(std::vector<Event>& events, const Policy& policy);
 bool ends_before_start(const Span& span, const Policy& policy);
 bool agree(const Event& left, const Event& right);
 Instant tick_after(Instant time, const Policy& policy);
-void refuse_several_current(const std::vector<Version>& versions);
+// Refuses several current versions, and a last one whose end looks like an open end.
+void refuse_unsound(const std::vector<Version>& versions, const Policy& policy);
 
 // Refuses a member that needs edits while one of its surrogate keys is NULL or shared.
 std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const std::vector<Version>& versions,

@@ -45,9 +45,8 @@ public:
             apply(change);
         }
         place_rows_before(Instant::max());
-        std::stable_sort(drafts_.begin(), drafts_.end(), [](const Draft& a, const Draft& b) {
-            return std::pair(a.span.from, !a.span.is_empty()) < std::pair(b.span.from, !b.span.is_empty());
-        });
+        std::stable_sort(drafts_.begin(), drafts_.end(),
+                         [](const Draft& a, const Draft& b) { return a.span.is_before(b.span); });
         return std::move(drafts_);
     }
 
@@ -92,7 +91,7 @@ private:
 
     void place(const Draft& row, Instant anchor) {
         const bool shares_start = next_row_ + 1 < stored_.size() && stored_[next_row_ + 1].span.from == row.span.from;
-        if (row.span.is_empty() && (shares_start || !open_)) {
+        if (shares_start || (row.span.is_empty() && !open_)) {
             drafts_.push_back(row);
             return;
         }
@@ -200,7 +199,7 @@ MemberPlan plan_feed(Member& member, const Policy& policy, Counts& counts) {
 
     MemberPlan plan{edits_towards(drafts, member.versions, policy, counts)};
     if (!plan.edits.empty()) {
-        refuse_several_current(member.versions);
+        refuse_unsound(member.versions, policy);
         counts.mended += mended;
     }
     if (!plan.edits.empty() || history.has_news) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace scd {
 namespace {
@@ -27,18 +28,23 @@ EventsByTime recall(const Member& member, const std::vector<Draft>& stored, cons
         }
     }
     const bool has_rows = std::any_of(stored.begin(), stored.end(), [](const Draft& draft) { return !draft.inferred; });
-    for (auto each = events.begin(); each != events.end();) {
-        KnownEvent& event = each->second;
+    const Draft* later_covering = nullptr;
+    for (auto each = events.end(); each != events.begin();) {
+        KnownEvent& event = (--each)->second;
         if (event.is_delete()) {
-            ++each;
-        } else if (const Draft* covering = live_version_at(stored, policy.grain.floor(each->first))) {
-            for (const Group group : {Type2, Type1, Type0}) {
-                event.values[group] = covering->values[group];
-            }
-            ++each;
-        } else {
+            continue;
+        }
+        const Draft* covering = live_version_at(stored, policy.grain.floor(each->first));
+        if (covering == nullptr) {
             is_stale = !has_rows;
             each = events.erase(each);
+            continue;
+        }
+        const PerGroup<Values> kept = std::exchange(event.values, covering->values);
+        const bool is_last_of_version = std::exchange(later_covering, covering) != covering;
+        if (!event.lacks_values) {
+            event.values[Untracked] = kept[Untracked];
+            event.values[Type1Current] = (is_last_of_version ? covering->values : kept)[Type1Current];
         }
     }
     return is_stale ? EventsByTime() : events;
@@ -67,7 +73,7 @@ std::vector<Instant> imply_events(EventsByTime& events, const std::vector<Draft>
     for (size_t i = 0; i < stored.size(); ++i) {
         const Span& span = stored[i].span;
         Instant& anchor = anchors.emplace_back(span.from);
-        if (span.is_empty() || stored[i].inferred) {
+        if (span.is_empty() || stored[i].inferred || (i + 1 < stored.size() && stored[i + 1].span.from == span.from)) {
             continue;
         }
         const std::optional<Instant> first = first_state_within(events, span);

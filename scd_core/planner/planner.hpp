@@ -13,7 +13,7 @@ MemberPlan plan_snapshot(Member& member, const Policy& policy, Counts& counts);
 // The observed rows are dated events, in any order.
 MemberPlan plan_feed(Member& member, const Policy& policy, Counts& counts);
 
-// The observed rows are the history of the columns in group Type2. The one remembered row holds NULLs.
+// The observed rows are the history of group Type2; group Type1 takes the last. The one remembered row holds NULLs.
 MemberPlan plan_backfill(Member& member, const Policy& policy, Counts& counts);
 
 // Gives a member without versions a placeholder, which a later load completes.

@@ -73,7 +73,7 @@ private:
     // The row's start hides the true time when @FirstValidFrom replaces it or a coarse grain cuts it.
     void remember_start(Instant time) {
         const Instant stored = drafts_.back().span.from;
-        if (stored < grain_.floor(time) && drafts_.size() == 1) {
+        if (stored < grain_.floor(time)) {
             remember_.push_back({EventKind::FirstState, grain_.is_coarse() ? time : grain_.floor(time), row_.values});
         } else if (policy_.dated_by_source && grain_.is_coarse() && stored == grain_.floor(time)) {
             remember_.push_back({EventKind::State, time, row_.values});
@@ -83,8 +83,7 @@ private:
     [[nodiscard]] std::optional<Instant> remembered_start() const {
         const auto describes_last = [&](const Event& event) {
             const Instant stored = drafts_.back().span.from;
-            return event.kind == EventKind::FirstState ? drafts_.size() == 1 && event.time >= stored
-                                                       : grain_.floor(*event.time) == stored;
+            return event.kind == EventKind::FirstState ? event.time >= stored : grain_.floor(*event.time) == stored;
         };
         const auto found = std::find_if(member_.remembered.rbegin(), member_.remembered.rend(), describes_last);
         return found == member_.remembered.rend() ? std::nullopt : found->time;
@@ -121,6 +120,9 @@ private:
             draft.values[Type1] = row_.values[Type1];
         }
         Draft& last = drafts_.back();
+        if (policy_.refuses_type0_changes && !last.inferred && last.values[Type0].label != row_.values[Type0].label) {
+            throw Refusal{Refusal::Reason::Type0Changed};
+        }
         if (last.inferred) {
             last.inferred = false;
             last.values = row_.values;
@@ -180,7 +182,7 @@ MemberPlan plan_snapshot(Member& member, const Policy& policy, Counts& counts) {
     if (is_up_to_date(member.versions, row, policy)) {
         return {};
     }
-    refuse_several_current(member.versions);
+    refuse_unsound(member.versions, policy);
     std::vector<Draft> drafts = draft_as_stored(member.versions);
     counts.mended += mend(drafts, policy);
     std::vector<Event> remember = SnapshotPlanner(member, row, policy, drafts).plan();

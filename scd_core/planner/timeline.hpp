@@ -36,6 +36,9 @@ struct Span {
 
     [[nodiscard]] bool contains(Instant time) const { return time >= from && (!to || time < *to); }
     [[nodiscard]] bool is_empty() const { return to && *to <= from; }
+    [[nodiscard]] bool is_before(const Span& other) const {
+        return std::pair(from, to.value_or(Instant::max())) < std::pair(other.from, other.to.value_or(Instant::max()));
+    }
     bool operator==(const Span&) const = default;
 };
 
@@ -65,6 +68,7 @@ struct Event {
     EventKind kind = EventKind::State;
     std::optional<Instant> time;
     PerGroup<Values> values;
+    bool lacks_values = false;  // remembered before the columns last changed
 
     [[nodiscard]] bool is_delete() const { return kind == EventKind::Delete; }
 };
@@ -75,6 +79,9 @@ struct Member {
     std::vector<Event> remembered;  // oldest load first
 };
 
+// An end this far past the clock is taken for an open end that the definition does not know of.
+inline constexpr std::chrono::days beyond_real_ends{366};
+
 struct Policy {
     Grain grain;
     bool inclusive_ends = false;
@@ -84,8 +91,9 @@ struct Policy {
     bool numbers_versions = false;
     bool has_durable_key = false;
     bool has_untracked = false;
-    bool looks_back = false;     // a version shows values of earlier ones, so a change reaches all later versions
-    bool mends_last_end = true;  // a last version that ends before it starts gets one tick
+    bool looks_back = false;  // a version shows values of earlier ones, so a change reaches all later versions
+    bool fills_required_column = false;  // a backfill cannot leave NULL before the first value
+    bool mends_last_end = true;          // a last version that ends before it starts gets one tick
     std::optional<Instant> first_valid_from;
     Instant load_time;
     Instant latest_change_time = last_instant;
@@ -128,7 +136,17 @@ struct MemberPlan {
 
 // The member cannot be planned. The caller knows its key, and words the message.
 struct Refusal {
-    enum class Reason { Duplicate, NoTime, FutureTime, EndOfTime, SeveralCurrent, BadKey, Type0Changed };
+    enum class Reason {
+        Duplicate,
+        NoTime,
+        FutureTime,
+        EndOfTime,
+        UnknownOpenEnd,
+        SeveralCurrent,
+        BadKey,
+        NoValueYet,
+        Type0Changed
+    };
     Reason reason;
     std::optional<Instant> time;
 };

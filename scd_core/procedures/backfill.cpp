@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "scd_core/base/text.hpp"
 #include "scd_core/definition/resolve.hpp"
 #include "scd_core/definition/syntax.hpp"
@@ -8,41 +10,46 @@
 namespace scd {
 namespace {
 
-// The dimension as the backfill's planner sees it: the filled columns are its Type 2, and all others ride along.
+// The dimension as the backfill's planner sees it: the filled columns are its Type 2 or Type 1, and others ride along.
 Dimension regrouped(Session& session, const Dimension& dimension, const Arguments& call) {
     Problems problems;
     const Table source = require_table(session, call.has("Source") ? call.text("Source") : dimension.setting("Source"));
     Dimension filling = dimension;
     filling.watermark.reset();
-    filling.delete_when.clear();
+    // A feed's delete rows carry no values.
+    filling.deletes = Deletes::Ignore;
+    filling.delete_when = source.name.quoted() == dimension.source ? dimension.delete_when : "";
     filling.change_time =
         call.has("ChangeTime") ? std::optional(sql::Operand{parse_expression(call.text("ChangeTime"))}) : std::nullopt;
-    std::vector<std::string> unmatched = parse_names(call.text("Columns"));
+    const std::vector<std::string> columns = parse_names(call.text("Columns"));
     std::vector<Input*> inputs;
     for (Input& key : filling.keys) {
         inputs.push_back(&key);
     }
     for (Input& attribute : filling.attributes) {
-        if (std::erase_if(unmatched, [&](const std::string& name) { return same_name(name, attribute.name); }) == 0) {
+        if (contains_name(columns, attribute.name) || contains_name(columns, attribute.mirrors)) {
+            attribute.group = attribute.group == Type2 ? Type2 : Type1;
+            inputs.push_back(&attribute);
+        } else {
             attribute.group = Untracked;
             attribute.source = {};
-            continue;
         }
-        if (filling.change_time && attribute.group != Type2) {
-            problems.add("{} is not Type 2, so it has no history. Fill it without @ChangeTime.", attribute.name);
-        }
-        attribute.group = Type2;
-        inputs.push_back(&attribute);
     }
-    if (!unmatched.empty() || inputs.size() == filling.keys.size()) {
-        problems.add("@Columns: '{}' is not an attribute of {}. Add it with scd.DefineDimension first.",
-                     join(unmatched, ", "), dimension.stored.name);
+    for (const std::string& name : columns.empty() ? std::vector{call.text("Columns")} : columns) {
+        if (std::ranges::none_of(filling.attributes, [&](const Input& input) { return same_name(input.name, name); })) {
+            problems.add("@Columns: '{}' is not an attribute of {}. Add it with scd.DefineDimension first.", name,
+                         dimension.stored.name);
+        }
     }
     // A history table often carries the dimension's own column names, where the definition's source has others.
+    const Table usual_source = require_table(session, dimension.source);
     for (Input* input : inputs) {
-        const auto mapped = bare_name(input->source.sql);
-        if (mapped && source.find(*mapped) == nullptr && source.find(input->name) != nullptr) {
-            input->source.sql.clear();
+        const auto is_missed = [&](const TableColumn& column) {
+            return source.find(column.name) == nullptr && mentions(input->source.sql, column.name);
+        };
+        const std::string& own_name = input->mirrors.empty() ? input->name : input->mirrors;
+        if (source.find(own_name) != nullptr && std::ranges::any_of(usual_source.columns, is_missed)) {
+            input->source.sql = sql::quote_name(own_name);
         }
     }
     resolve_source(session, filling, source, inputs, problems);
@@ -61,6 +68,7 @@ Report backfill_attribute(Session& session, const Arguments& call) {
         Change change(session, dimension, call, "backfill");
         const Dimension filling = regrouped(session, dimension, call);
         change.policy.dated_by_source = filling.change_time.has_value();
+        change.policy.fills_required_column = !std::ranges::all_of(filling.inputs_of(Type2), &Input::nullable);
         change.plan(filling, plan_backfill, capture(session, filling, ""), Recall::RowOfNulls);
 
         const std::vector<std::string> awaited = columns_awaiting_backfill(session, dimension.stored);

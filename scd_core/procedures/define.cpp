@@ -60,12 +60,19 @@ bool continues(Session& session, const StoredDefinition& earlier, const Dimensio
            (keys_were_renamed || same_names(earlier.arguments.text("BusinessKey"), dimension.setting("BusinessKey")));
 }
 
-bool keeps_conventions(const StoredDefinition& earlier, const Dimension& dimension) {
-    const auto settings = {"ValidFrom", "ValidTo", "CurrentFlag", "FlagValues",
-                           "EndDate",   "OpenEnd", "Grain",       "ControlTable"};
+bool keeps_ends(const StoredDefinition& earlier, const Dimension& dimension) {
+    const auto settings = {"ValidFrom", "ValidTo", "EndDate", "Grain", "ControlTable"};
     return std::all_of(settings.begin(), settings.end(), [&](const char* name) {
         return same_name(earlier.arguments.text(name), dimension.setting(name));
     });
+}
+
+bool has_history(Session& session, const Dimension& dimension, const Input& input) {
+    return !session
+                .rows(fmt::format("SELECT TOP (1) 1 FROM {} AS t GROUP BY {} HAVING COUNT(DISTINCT {}) > 1",
+                                  dimension.versions(), dimension.key_list("t"),
+                                  sql::exact_order(input.operand("t"))[0]))
+                .empty();
 }
 
 // Takes over the earlier definition's identity, and works out what the new one means for the rows that are there.
@@ -75,27 +82,38 @@ void succeed(Session& session, const StoredDefinition& earlier, Dimension& dimen
     stored.id = earlier.id;
     stored.layout = earlier.layout;
     stored.revision = earlier.revision + static_cast<int>(earlier.arguments.all() != stored.arguments.all());
-    stored.awaited_since = last_load_id(session, earlier);
     if (!has_rows) {
         return;
     }
-    const std::vector<std::string> awaited = columns_awaiting_backfill(session, earlier);
     const auto was_in = [&](const char* parameter, const Input& input) {
         return contains_name(parse_names(earlier.arguments.text(parameter)), input.name);
     };
+    // An overwritten column already holds the source's values, once a load has run.
+    const bool has_run =
+        latest_entry(session, earlier, fmt::format("Kind = 'load' AND Revision = {}", earlier.revision)).has_value();
+    std::vector<std::string> added;
     for (const Input& input : dimension.attributes) {
-        const auto groups = {"Type0", "Type1", "Type1Current", "Type2", "Untracked"};
         const bool was_filled =
-            std::any_of(groups.begin(), groups.end(), [&](const char* group) { return was_in(group, input); });
-        if (input.group == Type2 && (!was_filled || contains_name(awaited, input.name))) {
-            stored.awaited_columns.push_back(input.name);
+            was_in("Type2", input) || (has_run && (was_in("Type1", input) || was_in("Type1Current", input)));
+        if (input.group == Type2 && !was_filled) {
+            added.push_back(input.name);
         }
-        if (input.group == Type1 && was_in("Type2", input) && !confirmed) {
-            problems.add(
-                "Moving {} from Type 2 to Type 1 erases its history at the next load. To do that, pass @Confirm = 'Y'.",
-                input.name);
+        if (input.group == Type1 && !confirmed && !was_in("Type1", input) &&
+            (was_in("Type2", input) || has_history(session, dimension, input))) {
+            problems.add("Moving {} {}to Type 1 erases its history at the next load. To do that, pass @Confirm = 'Y'.",
+                         input.shown, was_in("Type2", input) ? "from Type 2 " : "");
         }
     }
+    // While nothing is added, a settled column stays listed, so that undoing its backfill makes it awaited again.
+    stored.awaited_since = added.empty() ? earlier.awaited_since : last_load_id(session, earlier);
+    for (const std::string& column :
+         added.empty() ? earlier.awaited_columns : columns_awaiting_backfill(session, earlier)) {
+        if (std::ranges::any_of(dimension.inputs_of(Type2),
+                                [&](const Input* input) { return same_name(input->name, column); })) {
+            added.push_back(column);
+        }
+    }
+    stored.awaited_columns = added;
 }
 
 void forget(Session& session, const StoredDefinition& definition) {
@@ -125,7 +143,11 @@ Report define(Session& session, const Arguments& call) {
             dimension.stored.arguments.set(parameter, (*table)->name.quoted());
         }
     }
-    check_tables(dimension, problems);
+    if (dimension.change_time && dimension.change_time->type.kind == TypeKind::DateTimeOffset) {
+        dimension.stored.arguments.set(zoned_source_setting, "Y");
+    }
+    const Instant now = dimension.read_clock(session);
+    check_tables(dimension, now, problems);
     const bool has_rows = !session.rows(fmt::format("SELECT TOP (1) 1 FROM {} AS t", dimension.versions())).empty();
     const bool is_successor = earlier && continues(session, *earlier, dimension);
     if (is_successor) {
@@ -136,8 +158,13 @@ Report define(Session& session, const Arguments& call) {
             "that, pass @Confirm = 'Y'.",
             earlier->name);
     }
-    if (has_rows && !(is_successor && keeps_conventions(*earlier, dimension))) {
-        check_conventions(session, dimension, problems);
+    if (has_rows) {
+        check_conventions(session, dimension, now, problems);
+    }
+    // Deletes leave gaps that can look like another convention, so ends that loads have written are not judged again.
+    if (has_rows && dimension.valid_to &&
+        !(is_successor && keeps_ends(*earlier, dimension) && dimension.deletes == Deletes::Close)) {
+        check_ends(session, dimension, problems);
     }
     problems.throw_if_any();
     check_expressions(session, dimension);
@@ -154,9 +181,10 @@ Report define(Session& session, const Arguments& call) {
     }
     store_definition(session, dimension.stored);
     if (fit_side_tables(session, dimension)) {
+        dimension.stored.revision = is_successor ? earlier->revision + 1 : 1;
         store_definition(session, dimension.stored);
     }
-    const auto& awaited = dimension.stored.awaited_columns;
+    const std::vector<std::string> awaited = columns_awaiting_backfill(session, dimension.stored);
     return {{awaited.empty() ? fmt::format("{0} is defined. Load it with EXEC scd.Load{0}.", name)
                              : fmt::format("{} is defined. Before its next load, fill {} with scd.BackfillAttribute.",
                                            name, join(awaited, ", "))}};

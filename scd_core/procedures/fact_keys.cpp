@@ -92,7 +92,7 @@ private:
         if (!call_.has("FactTime")) {
             fail("It is required, as the dimension keeps history. For the present version, pass 'SYSDATETIME()'.");
         }
-        std::string time = parse_expression(call_.text("FactTime"));
+        const std::string time = parse_expression(call_.text("FactTime"));
         const auto name = bare_name(time);
         const SqlType type =
             name ? require_column(fact_, *name).type
@@ -103,15 +103,8 @@ private:
                 "date).",
                 time, type_name(type));
         }
-        const Timestamp sample{
-            sql_epoch, type.kind == TypeKind::DateTimeOffset ? std::optional(std::chrono::minutes(0)) : std::nullopt};
-        const auto shift =
-            dimension_.on_timeline(sample, session_.warehouse().clock().offset.value_or(std::chrono::minutes(0))) -
-            sql_epoch;
-        time = sql::as_plain_time(name ? require_column(fact_, *name).in("f") : time, type, dimension_.engine);
-        time_ = shift == Ticks(0) ? time
-                                  : fmt::format("DATEADD(minute, {}, {})",
-                                                std::chrono::floor<std::chrono::minutes>(shift).count(), time);
+        dimension_.read_clock(session_);
+        time_ = dimension_.on_timeline(sql::Operand{name ? require_column(fact_, *name).in("f") : time, type});
     }
 
     // A key that had to be cut to fit is not that member's.

@@ -75,7 +75,7 @@ private:
     void set_load_time() {
         Instant time = change_.now();
         if (const auto as_of = call_.time("AsOf")) {
-            time = change_.on_timeline(*as_of);
+            time = dimension_.on_timeline(*as_of);
             if (time > change_.latest_allowed()) {
                 fail("@AsOf {} is more than a day past the warehouse's clock. Correct it, or pass @AllowFuture = 'Y'.",
                      format_timestamp(*as_of));
@@ -112,13 +112,24 @@ private:
         return is_empty ? "" : narrowing_query(dimension_, since);
     }
 
+    // Tombstones, inferred members and rows without a key are current, but no snapshot can delete them.
     int64_t live_members() {
-        if (!dimension_.deleted_flag) {
-            return rows_before().current;
+        std::vector<std::string> exempt;
+        for (const auto& flag : {dimension_.deleted_flag, dimension_.inferred_flag}) {
+            if (flag) {
+                exempt.push_back(is_set(flag, "t"));
+            }
+        }
+        for (const Input& key : dimension_.keys) {
+            if (key.nullable) {
+                exempt.push_back(key.in("t") + " IS NULL");
+            }
         }
         return rows_before().current -
-               session_.count(fmt::format("SELECT COUNT_BIG(*) FROM {} AS t WHERE {} AND {}", dimension_.versions(),
-                                          dimension_.is_current("t"), is_set(dimension_.deleted_flag, "t")));
+               (exempt.empty() ? 0
+                               : session_.count(fmt::format("SELECT COUNT_BIG(*) FROM {} AS t WHERE {} AND {}",
+                                                            dimension_.versions(), dimension_.is_current("t"),
+                                                            sql::any_of(exempt))));
     }
 
     void guard_against_mass_changes() {
@@ -146,7 +157,7 @@ private:
     [[nodiscard]] bool needs_row_counts() const {
         const std::string after_load = dimension_.setting("AfterLoad");
         return rows_before_ || call_.text("Output") != "NONE" || call_.has("MemberRows") || call_.has("CurrentRows") ||
-               mentions(after_load, "@MemberRows") || mentions(after_load, "@CurrentRows") || dimension_.current_table;
+               mentions(after_load, "@MemberRows") || mentions(after_load, "@CurrentRows");
     }
 
     Report summary() {
@@ -170,15 +181,11 @@ private:
                 row};
     }
 
-    // A current table that was just added, or was emptied, lacks members that this load did not touch.
+    // A load that compares every member brings all of the current table up to date, not only the rows that it touched.
     void complete_current_table() {
-        if (dimension_.current_table) {
-            rows_before_ = change_.entry.after;
-            const int64_t mirrored =
-                session_.count("SELECT COUNT_BIG(*) FROM " + dimension_.current_table->name.quoted());
-            if (mirrored != live_members()) {
-                refresh_current_table(session_, dimension_, "");
-            }
+        const bool is_new_definition = !previous_ || previous_->revision != dimension_.stored.revision;
+        if (is_new_definition || call_.text("Compare") == "FULL" || (!dimension_.is_feed && !dimension_.watermark)) {
+            refresh_current_table(session_, dimension_, "");
         }
     }
 

@@ -25,9 +25,9 @@ int64_t replace_bad_keys(Session& session, const Dimension& dimension) {
                                                     : in_key_order;
     traits.push_back(key);
     const std::string all_traits = join(traits, ", ", [](const Field& field) { return field.in("t"); });
-    const int64_t highest =
-        std::max(session.count(fmt::format("SELECT MAX({}) FROM {}", key.quoted(), dimension.target.name.quoted())),
-                 highest_undone_key(session, dimension.stored));
+    const int64_t highest = highest_key_used(
+        session, dimension.stored,
+        session.count(fmt::format("SELECT MAX({}) FROM {}", key.quoted(), dimension.target.name.quoted())));
     session.create_temporary("#scd_rekeyed", "scd_new_key bigint NULL, " + join(traits, ", ", [](const Field& field) {
                                                  return fmt::format("{} {} NULL", field.quoted(),
                                                                     sql::declaration(field));
@@ -37,7 +37,7 @@ int64_t replace_bad_keys(Session& session, const Dimension& dimension) {
         "OVER (PARTITION BY {3} ORDER BY {4}) AS scd_place, "
         "COUNT(*) OVER (PARTITION BY {2}) AS scd_twins FROM {5} AS t) AS t WHERE (t.scd_place > 1 OR {3} IS NULL) AND "
         "t.scd_twins < 2",
-        std::max<int64_t>(highest, 0), in_key_order, all_traits, key.in("t"), by_age, dimension.versions()));
+        highest, in_key_order, all_traits, key.in("t"), by_age, dimension.versions()));
     const std::span rest = std::span(traits).subspan(dimension.keys.size());
     return session.execute(fmt::format(
         "UPDATE t SET {} = r.scd_new_key FROM {} AS t JOIN #scd_rekeyed AS r ON {} AND {}", key.quoted(),

@@ -66,7 +66,8 @@ std::vector<Column> dimension_list_columns() {
 Report show_dimensions(Session& session, const Arguments& call) {
     ResultSet list{dimension_list_columns()};
     for (const StoredDefinition& definition : chosen_definitions(session, call)) {
-        const Arguments& arguments = definition.arguments;
+        Arguments arguments = definition.arguments;
+        arguments.erase(zoned_source_setting);
         const std::optional<LogEntry> last = latest_entry(session, definition, "Kind = 'load'");
         const std::string awaited = join(columns_awaiting_backfill(session, definition), ", ");
         list.rows.push_back({definition.name, parse_table_name(arguments.text("Target")).shown(),
@@ -131,7 +132,8 @@ Report show_history(Session& session, const Arguments& call) {
             const auto load = std::ranges::find_if(
                 loads, [&](const Row& each) { return key > to_integer(each[1]) && key <= to_integer(each[2]); });
             history.rows.push_back({to_value(key), to_value(to_instant(row[1])), to_value(to_instant(row[2])), row[3],
-                                    describe_changes(dimension, pairs, history.rows.empty()), load == loads.end() ? Value() : (*load)[0]});
+                                    describe_changes(dimension, pairs, history.rows.empty()),
+                                    load == loads.end() ? Value() : (*load)[0]});
         });
     if (history.rows.empty()) {
         return {{fmt::format("{} has no member with the key {}.", dimension.stored.name, shortened(call.text("Key")))},

@@ -113,9 +113,10 @@ private:
         dimension_.valid_from = claim("ValidFrom", is_start);
         dimension_.valid_to = claim("ValidTo", is_end);
         std::ranges::reverse(unclaimed_);
-        dimension_.open_end = to_instant(commonest(
-            dimension_.valid_to.value(),
-            fmt::format("{} >= {}", dimension_.valid_to->in("t"), sql::literal(Timestamp{midnight(2079, 1, 1)}))));
+        dimension_.open_end = to_instant(
+            commonest(dimension_.valid_to.value(),
+                      fmt::format("{} >= {}", dimension_.valid_to->in("t"),
+                                  sql::literal(Timestamp{dimension_.read_clock(session_) + beyond_real_ends}))));
         if (!dimension_.open_end && !dimension_.valid_to->nullable) {
             dimension_.open_end = dimension_.valid_to->type.kind == TypeKind::SmallDateTime ? midnight(2079, 6, 6)
                                                                                             : midnight(9999, 12, 31);
@@ -184,8 +185,12 @@ private:
         if (dimension_.valid_from) {
             dimension_.grain = Grain(dimension_.valid_from->type);
             const Joints joints = count_joints(session_, dimension_);
-            add("EndDate", std::max(joints.one_tick_apart, joints.one_day_apart) > joints.equal ? "INCLUSIVE" : "");
-            add("Grain", joints.one_day_apart > std::max(joints.equal, joints.one_tick_apart) ? "DAY" : "");
+            const int64_t most =
+                std::max({joints.equal, joints.one_tick_apart, joints.one_second_apart, joints.one_day_apart});
+            if (most > joints.equal) {
+                add("EndDate", "INCLUSIVE");
+                add("Grain", most == joints.one_tick_apart ? "" : most == joints.one_day_apart ? "DAY" : "SECOND");
+            }
         }
     }
 

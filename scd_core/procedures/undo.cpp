@@ -52,6 +52,9 @@ public:
 private:
     LogEntry load_to_undo() {
         const std::optional<LogEntry> load = latest_entry(session_, dimension_.stored, "Changed = 1");
+        if (const auto idle = load ? std::nullopt : latest_entry(session_, dimension_.stored, "1 = 1")) {
+            return *idle;  // it wrote no rows, but its time holds earlier snapshots back
+        }
         if (!load) {
             fail("No load of {} is left to undo.", dimension_.stored.name);
         }
@@ -165,12 +168,10 @@ private:
             session_.execute(fmt::format("DELETE FROM {} WHERE scd_load >= {}", view, load_.id));
         }
         // The later loads changed nothing, but their times and watermarks must go as well.
-        const Timestamp clock = session_.warehouse().clock();
         session_.execute(fmt::format(
             "UPDATE scd.Loads SET UndoneAt = {}, JournalLayout = NULL WHERE DimensionId = {} AND LoadId >= {} AND "
             "UndoneAt IS NULL",
-            sql::literal(Timestamp{dimension_.on_timeline(clock, clock.offset.value_or(std::chrono::minutes(0)))}),
-            dimension_.stored.id, load_.id));
+            sql::literal(Timestamp{dimension_.read_clock(session_)}), dimension_.stored.id, load_.id));
     }
 
     void expect(int64_t expected, int64_t touched) const {

@@ -81,7 +81,8 @@ std::string ensure_row(Session& session, const Dimension& dimension, const Table
     if (!writes) {
         for (const TableColumn& column : table.columns) {
             const std::string name = sql::quote_name(column.name);
-            row += contains_name(columns, name) ? "" : ", NULL AS " + name;
+            row += contains_name(columns, name) ? ""
+                                                : fmt::format(", CAST(NULL AS {}) AS {}", type_name(column.type), name);
         }
         return row;
     }

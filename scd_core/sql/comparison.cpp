@@ -64,9 +64,12 @@ Conversion convert_text(const Operand& value, const TableColumn& column, Engine 
     const std::string collate = same_collation || column.collation.empty() ? "" : " COLLATE " + column.collation;
     if (is_long_enough(column.type, uncut.type) &&
         (column.type.is_unicode() || (same_collation && !uncut.type.is_unicode()))) {
-        // Widened first, so that the collation cannot change the code page.
-        const std::string widened = collate.empty() ? uncut.sql : exact_form(uncut);
-        return {{widened + collate, uncut.type, column.collation, value.nullable}, uncut};
+        // Widened first: a collation would change the code page, and has other rules for varchar than for nvarchar.
+        const bool widens = column.type.is_unicode() && !uncut.type.is_unicode();
+        const SqlType type =
+            widens ? nvarchar_type(column.type.length > 0 ? column.type.length : max_length) : uncut.type;
+        const std::string widened = widens ? fmt::format("CAST({} AS {})", uncut.sql, type_name(type)) : uncut.sql;
+        return {{widened + collate, type, column.collation, value.nullable}, uncut};
     }
     const SqlType type = column.type.kind == Text ? SqlType{VarChar, max_length} : column.type;
     const std::string source = same_collation ? uncut.sql : exact_form({uncut.sql, uncut.type}) + collate;

@@ -21,6 +21,7 @@ EXEC scd.CheckDimension 'Shop', @SampleRows = 1;
 --> flag_disagrees|1
 --> gaps|1
 --> missing_control_rows|0
+--> missing_durable_keys|0
 --> null_keys|1
 --> overlaps|2
 --> repeated_versions|1
