@@ -109,7 +109,8 @@ Joints count_joints(Session& session, const Dimension& dimension) {
     const std::string is_next_second =
         "CASE WHEN DATEDIFF(day, j.ends, j.next_start) IN (0, 1) THEN DATEDIFF(second, j.ends, j.next_start) END = 1";
     const std::array<std::string, 4> kinds{
-        "j.ends = j.next_start", is_next_tick(dimension, "j.ends", "j.next_start"),
+        dimension.grain.is_day() ? "DATEDIFF(day, j.ends, j.next_start) = 0" : "j.ends = j.next_start",
+        is_next_tick(dimension, "j.ends", "j.next_start"),
         dimension.grain.step() < std::chrono::seconds(1) ? is_next_second : "1 = 0",
         dimension.grain.is_day() ? "1 = 0" : is_next_day("j.ends", "j.next_start") + " AND " + are_midnights};
     const Row row =

@@ -13,6 +13,10 @@ EXEC scd.DefineDimension 'Shop', 'Dim', 'Src', 'SK', 'Id', @Type2 = 'City', @Val
 --! @OpenEnd = '2059-12-31'
 --! @Grain = 'SECOND'
 GO
+EXEC scd.DefineDimension 'Shop', 'Dim', 'Src', 'SK', 'Id', @Type2 = 'City', @ValidFrom = 'Starts', @ValidTo = 'Ends',
+    @OpenEnd = '2059-12-31', @EndDate = 'INCLUSIVE', @Grain = 'DAY';
+--! ends when the next one starts
+GO
 -- A first version without a start has been there since ever.
 EXEC scd.DefineDimension 'Shop', 'Dim', 'Src', 'SK', 'Id', @Type2 = 'City', @Type1 = 'Phone', @Type3 = 'Old = City',
     @ValidFrom = 'Starts', @ValidTo = 'Ends', @OpenEnd = '2059-12-31', @EndDate = 'INCLUSIVE', @Grain = 'SECOND';
