@@ -90,7 +90,8 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& n
     for (const std::string& name : names) {
         const std::string lower = to_lower(typed.substr(0, 256));
         const size_t slips = edit_distance(lower, to_lower(name));
-        const size_t distance = lower.size() > 3 && to_lower(name).starts_with(lower) ? std::min<size_t>(slips, 2) : slips;
+        const size_t distance =
+            lower.size() > 3 && to_lower(name).starts_with(lower) ? std::min<size_t>(slips, 2) : slips;
         if (distance < best && distance < name.size()) {
             best = distance;
             closest = name;

@@ -217,7 +217,7 @@ private:
         }
         const auto constant = [&](const Value& value) -> std::string {
             const auto& flag = dimension_.current_flag;
-            const std::string typed = to_lower(to_text(value));
+            std::string typed = to_lower(to_text(value));
             if (!flag || is_null(value) || flag->type.is_text()) {
                 return sql::literal(value);
             }

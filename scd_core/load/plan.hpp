@@ -26,7 +26,8 @@ public:
 
     // SQL over a plan table aliased p. `join_values` brings in the rows that `value_of` reads.
     // Grouping tells the optimizer that each key comes once, so it seeks the dimension's rows instead of hashing all.
-    static constexpr const char* closes_by_key = "(SELECT scd_key, MAX(scd_end) AS scd_end FROM #scd_closes GROUP BY scd_key HAVING COUNT(*) < 2) AS p";
+    static constexpr const char* closes_by_key =
+        "(SELECT scd_key, MAX(scd_end) AS scd_end FROM #scd_closes GROUP BY scd_key HAVING COUNT(*) < 2) AS p";
     [[nodiscard]] static std::string row_column(Group group);
     [[nodiscard]] std::string join_values() const;
     [[nodiscard]] std::string value_of(const Input& input) const;

@@ -12,7 +12,8 @@ struct Listed {
     Row row;
 };
 
-// Each query gives: member, surrogate key, start, end, the key's values, each attribute before and after, and the prior row's key.
+// Each query gives: member, surrogate key, start, end, the key's values, each attribute before and after, and the prior
+// row's key.
 class EditLister {
 public:
     EditLister(Session& session, const Dimension& dimension, int64_t limit)
@@ -24,16 +25,19 @@ public:
             return fmt::format(", {}, {}", readable(input.in("t"), input.type),
                                readable(next_value(input), input.type));
         });
-        session_.query(fmt::format("SELECT TOP ({}) r.scd_member, {}, {}{}, p.scd_key FROM {} ORDER BY r.scd_member", limit_,
-                                   version, dimension_.slot_list("r"), values, from),
-                       [&](const Row& row) {
-                           const Row key(row.begin() + 4, row.begin() + 4 + std::ssize(dimension_.keys));
-                           const auto time = [](const Value& value) { return to_value(to_instant(value)); };
-                           listed_.push_back(
-                               {*to_integer(row[0]),
-                                {action, dimension_.show_key(key), to_value(to_integer(row[1])), time(row[2]),
-                                 time(row[3]), describe_changes(dimension_, std::span(row).subspan(4 + key.size(), 2 * dimension_.attributes.size()), is_null(row.back()))}});
-                       });
+        session_.query(
+            fmt::format("SELECT TOP ({}) r.scd_member, {}, {}{}, p.scd_key FROM {} ORDER BY r.scd_member", limit_,
+                        version, dimension_.slot_list("r"), values, from),
+            [&](const Row& row) {
+                const Row key(row.begin() + 4, row.begin() + 4 + std::ssize(dimension_.keys));
+                const auto time = [](const Value& value) { return to_value(to_instant(value)); };
+                listed_.push_back(
+                    {*to_integer(row[0]),
+                     {action, dimension_.show_key(key), to_value(to_integer(row[1])), time(row[2]), time(row[3]),
+                      describe_changes(dimension_,
+                                       std::span(row).subspan(4 + key.size(), 2 * dimension_.attributes.size()),
+                                       is_null(row.back()))}});
+            });
     }
 
     std::vector<Row> rows() {

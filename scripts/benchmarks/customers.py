@@ -30,7 +30,8 @@ EXEC scd.DefineDimension 'DimCustomer', 'Dimension.Customer', 'stg.Customer', 'C
     @ValidFrom = 'ValidFrom', @ValidTo = 'ValidTo', @CurrentFlag = 'IsCurrent',
     @ChangeTime = 'SourceModifiedDate', @FirstValidFrom = '1900-01-01'"""
 TABLES = (ROOT / "tests/tables/customer.sql").read_text() + "GO\n" + (ROOT / "tests/tables/audit.sql").read_text()
-COLUMNS = "CustomerAlternateKey, FirstName, LastName, FullName, City, State, Statename, Zip, ValidFrom, ValidTo, IsCurrent, RowHash"
+COLUMNS = """CustomerAlternateKey, FirstName, LastName, FullName, City, State, Statename, Zip, ValidFrom, ValidTo,
+    IsCurrent, RowHash"""
 SEED = f"""
 INSERT INTO Dimension.Customer ({COLUMNS})
 SELECT CustomerID, FirstName, LastName, CONCAT(FirstName, N' ', LastName), City, StateCode, StateName, PostalCode,
@@ -52,7 +53,8 @@ class Contender:
 def stage(connection: Connection, members: int) -> None:
     connection.run(f"""
         INSERT INTO stg.Customer
-        SELECT i, CONCAT(N'Given', i % 977), CONCAT(N'Family', i % 1999), CONCAT(N'City ', i % 499), 'WA', N'Washington',
+        SELECT i, CONCAT(N'Given', i % 977), CONCAT(N'Family', i % 1999), CONCAT(N'City ', i % 499), 'WA',
+            N'Washington',
                CAST(10000 + i % 80021 AS char(5)), DATEADD(second, i % 999983, CAST('20250101' AS datetime2(3)))
         FROM {numbers(members)} ORDER BY i""")
 
@@ -111,7 +113,8 @@ def daily_loads(
                 for each in field:
                     # Only moves: not every baseline has Type 1.
                     each.connection.run(f"""
-                        UPDATE stg.Customer SET City = N'Town {day}', SourceModifiedDate = '{datetime.date(2026, 1, 1) + datetime.timedelta(day):%Y%m%d}'
+                        UPDATE stg.Customer SET City = N'Town {day}',
+                            SourceModifiedDate = '{datetime.date(2026, 1, 1) + datetime.timedelta(day):%Y%m%d}'
                         WHERE (CustomerID + {day * 37}) % 100 < {percent}""")
                 settings.maintain()
                 for each, taken in zip(field, times, strict=True):

@@ -53,7 +53,8 @@ def load(name: str, day: int, expected: int, prepare: str, **arguments: str) -> 
 
 def facts(rows: int, members: int, first: int = 0) -> Step:
     prepare = f"""CREATE TABLE dbo.Facts (Id int, At datetime2(0), SK int, Amount int);
-        INSERT INTO dbo.Facts SELECT {first} + i % {members}, DATEADD(minute, i % 9973, CAST('20260101' AS datetime2(0))), NULL, 1 FROM {numbers(rows)}"""
+        INSERT INTO dbo.Facts SELECT {first} + i % {members}, DATEADD(minute, i % 9973,
+            CAST('20260101' AS datetime2(0))), NULL, 1 FROM {numbers(rows)}"""
     arguments = {"Dimension": "D", "Fact": "Facts", "FactKey": "SK", "FactBusinessKey": "Id", "FactTime": "At"}
     return Step("fact keys", "AssignFactKeys", arguments, rows, prepare)
 
@@ -78,7 +79,8 @@ def procedures_story(rows: int) -> Iterator[Step]:
     yield moves(rows, 2)
     yield Step("undo of that", "UndoLoad", name, len(range(2, rows, 100)))
     yield load("preview of that", 2, len(range(2, rows, 100)), "", Execute="N")
-    history = f"""CREATE TABLE dbo.History (Id int, Band int, Since date); INSERT INTO dbo.History SELECT i, 9, '20250101' FROM {numbers(rows)};
+    history = f"""CREATE TABLE dbo.History (Id int, Band int, Since date); INSERT INTO dbo.History SELECT i, 9,
+        '20250101' FROM {numbers(rows)};
         INSERT INTO dbo.History SELECT Id, 10, '20260103' FROM dbo.History WHERE Id % 10 = 0"""
     yield Step(
         "backfill, 10% split",
@@ -97,7 +99,8 @@ def procedures_story(rows: int) -> Iterator[Step]:
         "UPDATE dbo.Dim SET ValidTo = NULL WHERE Id % 100 = 0",
     )
     days = min(rows, 1_000_000) // 1461 * 4 or 4
-    calendar = "CREATE TABLE dbo.Days (DateKey int PRIMARY KEY, FullDate date, DayName varchar(9), IsoWeek int, FiscalYear int)"
+    calendar = """CREATE TABLE dbo.Days (DateKey int PRIMARY KEY, FullDate date, DayName varchar(9), IsoWeek int,
+        FiscalYear int)"""
     yield Step(
         "calendar",
         "LoadDimDate",
@@ -105,8 +108,10 @@ def procedures_story(rows: int) -> Iterator[Step]:
         days * 365 + days // 4 - days // 100 + days // 400,
         calendar,
     )
-    events = f"""DELETE FROM dbo.Src; INSERT INTO dbo.Src SELECT i / 4, CONCAT(N'City ', i), 1, DATEADD(day, 5 + i * 7 % 4, CAST('20260101' AS date)) FROM {numbers(rows)};
-        EXEC scd.DefineDimension 'D', 'Dim', 'Src', 'SK', 'Id', @Type2 = 'City, Band', @ValidFrom = 'ValidFrom', @ValidTo = 'ValidTo'{FEED}"""
+    events = f"""DELETE FROM dbo.Src; INSERT INTO dbo.Src SELECT i / 4, CONCAT(N'City ', i), 1, DATEADD(day,
+        5 + i * 7 % 4, CAST('20260101' AS date)) FROM {numbers(rows)};
+        EXEC scd.DefineDimension 'D', 'Dim', 'Src', 'SK', 'Id', @Type2 = 'City, Band', @ValidFrom = 'ValidFrom',
+            @ValidTo = 'ValidTo'{FEED}"""
     yield dataclasses.replace(load("feed, 4 events a member", 20, rows, events))
 
 
@@ -148,7 +153,8 @@ def long_text_story(rows: int) -> Iterator[Step]:
 
 def deep_story(rows: int) -> Iterator[Step]:
     start = "DATEADD(day, i % 20 {}, CAST('20250101' AS date))"
-    fill = f"""INSERT INTO dbo.Dim (Id, City, ValidFrom, ValidTo) SELECT i / 20, CONCAT(N'City ', i % 20), {start.format("")},
+    fill = f"""INSERT INTO dbo.Dim (Id, City, ValidFrom, ValidTo) SELECT i / 20, CONCAT(N'City ', i % 20),
+        {start.format("")},
         CASE WHEN i % 20 < 19 THEN {start.format("+ 1")} END FROM {numbers(rows * 20)};
         INSERT INTO dbo.Src SELECT i, N'City 19', NULL FROM {numbers(rows)};"""
     step = moves(rows, 2)
@@ -158,10 +164,8 @@ def deep_story(rows: int) -> Iterator[Step]:
 
 
 def busy_member_story(rows: int) -> Iterator[Step]:
-    events = (
-        "DELETE FROM dbo.Src; INSERT INTO dbo.Src SELECT 1, CONCAT(N'City ', i, N'{0}'), DATEADD(second, i * 2 + {0}, CAST('20250101' AS datetime2(0))) FROM "
-        + numbers(rows)
-    )
+    events = """DELETE FROM dbo.Src; INSERT INTO dbo.Src SELECT 1, CONCAT(N'City ', i, N'{0}'), DATEADD(second,
+            i * 2 + {0}, CAST('20250101' AS datetime2(0))) FROM """ + numbers(rows)
     yield load("one member: events", 1, rows - 1, dimension({"City": "nvarchar(30)"}, options=FEED) + events.format(0))
     yield load("one member: as many late ones", 2, rows, events.format(1))
     yield dataclasses.replace(facts(rows, 1, first=1), name="one member: as many facts")
@@ -234,12 +238,14 @@ def feed_scaling(settings: Settings) -> None:
         with gateway(settings) as running, scratch(running) as connection:
             connection.run(dimension({"City": "nvarchar(30)"}, options=FEED))
             connection.run(
-                f"INSERT INTO dbo.Dim (Id, City, ValidFrom) SELECT i, N'Oslo', '20250101' FROM {numbers(members)} ORDER BY i"
+                f"""INSERT INTO dbo.Dim (Id, City, ValidFrom) SELECT i, N'Oslo', '20250101'
+                    FROM {numbers(members)} ORDER BY i"""
             )
             times: dict[str, list[float]] = {"SUMMARY": [], "NONE": []}
             for day in range(2 * settings.rounds + 2):
                 connection.run(f"""TRUNCATE TABLE dbo.Src; INSERT INTO dbo.Src
-                    SELECT (i * {members // 1000 or 1} + {day}) % {members}, N'Town {day}', '202601{day + 1:02}' FROM {numbers(1000)}""")
+                    SELECT (i * {members // 1000 or 1} + {day}) % {members}, N'Town {day}', '202601{day + 1:02}'
+                        FROM {numbers(1000)}""")
                 settings.maintain()
                 output = list(times)[day % 2]
                 times[output].append(seconds(connection.run, f"EXEC scd.LoadD @Output = '{output}'"))

@@ -34,7 +34,9 @@ Report help(const Arguments& arguments, const CallContext& context) {
     Report report{.results = {{help_columns(arguments, context)}}};
     std::vector<Row>& rows = report.results[0].rows;
     if (!arguments.has("Procedure")) {
-        report.messages.emplace_back("For a procedure's parameters: EXEC scd.Help 'DefineDimension'. To adopt an existing table, start with scd.SuggestDefinition.");
+        report.messages.emplace_back(
+            "For a procedure's parameters: EXEC scd.Help 'DefineDimension'. To adopt an existing table, start with "
+            "scd.SuggestDefinition.");
         for (const Procedure& procedure : procedures()) {
             rows.push_back({"scd." + procedure.name, procedure.summary});
         }

@@ -14,7 +14,8 @@ pytestmark = pytest.mark.only("t-sql")
 
 TABLES = "--@ include tests/tables/customer.sql\n--@ include tests/tables/audit.sql\n"
 RECIPE = "--@ include sql_wrappers/recipes/customer-and-date.sql\n"
-CONTENTS = """SELECT CustomerAlternateKey, FirstName, LastName, FullName, City, State, Statename, Zip, ValidFrom, ValidTo,
+CONTENTS = """SELECT CustomerAlternateKey, FirstName, LastName, FullName, City, State, Statename, Zip, ValidFrom,
+    ValidTo,
     IsCurrent, RowHash, LoadBatchID FROM Dimension.Customer ORDER BY CustomerAlternateKey, ValidFrom"""
 AUDIT = "SELECT BatchID, TaskID, RowsRead, RowsInserted, RowsUpdated, Note FROM audit.StepLog ORDER BY StepID"
 NAMES = ["Ana", "Bo", "Chidi", "Dagný", "Eli", "O''Neil"]
@@ -51,7 +52,8 @@ def days(seed, count):
             city, code, state = dice.choice(PLACES)
             names = f"N'{dice.choice(NAMES)}', N'{dice.choice(NAMES)}'"
             changes.append(
-                f"INSERT INTO stg.Customer VALUES ({customers}, {names}, '{city}', '{code}', '{state}', '10000', '{when}')"
+                f"""INSERT INTO stg.Customer VALUES ({customers}, {names}, '{city}', '{code}', '{state}', '10000',
+                    '{when}')"""
             )
         for _ in range(dice.randrange(8)):
             city, code, state = dice.choice(PLACES)
@@ -59,7 +61,8 @@ def days(seed, count):
                 f"City = '{city}', StateCode = '{code}', StateName = '{state}', PostalCode = '1000{dice.randrange(2)}'"
             )
             changes.append(
-                f"UPDATE stg.Customer SET {move}, SourceModifiedDate = '{when}' WHERE CustomerID = {dice.randint(1, customers)}"
+                f"""UPDATE stg.Customer SET {move}, SourceModifiedDate = '{when}'
+                    WHERE CustomerID = {dice.randint(1, customers)}"""
             )
         for _ in range(dice.randrange(8)):
             rename = f"{dice.choice(['FirstName', 'LastName'])} = N'{dice.choice(NAMES)}'"

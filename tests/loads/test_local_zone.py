@@ -15,7 +15,8 @@ def load(start_gateway):
                 CREATE TABLE dbo.Dim (SK int, Id int, N int, Starts {validity_type}, Ends {validity_type})""")
             rows = ", ".join(f"(1, {number}, '{time}')" for number, time in enumerate(times))
             client.run(f"""INSERT INTO dbo.Src VALUES {rows};
-                EXEC scd.DefineDimension 'D', 'Dim', 'Src', 'SK', 'Id', @Type2 = 'N', @ValidFrom = 'Starts', @ValidTo = 'Ends',
+                EXEC scd.DefineDimension 'D', 'Dim', 'Src', 'SK', 'Id', @Type2 = 'N', @ValidFrom = 'Starts',
+                    @ValidTo = 'Ends',
                     @SourceKind = 'FEED', @ChangeTime = 'At'; EXEC scd.LoadD""")
             return client
 

@@ -8,8 +8,10 @@ import pytest
 FIELDS = "Code varchar(5), City varchar(9), Phone varchar(9), Mood varchar(9), Born int, Note varchar(9)"
 DERIVED = "Before varchar(9), Now varchar(9), Durable int, Gone bit"
 HISTORY = "Starts date, Ends date, Latest char(1), Version int, Hash varbinary(16)"
-DEFINITION = """EXEC scd.DefineDimension 'D', 'Dim', 'Src', 'SK', 'Code', @Type2 = 'City', @Type1 = 'Phone', @Type1Current = 'Mood',
-    @Untracked = 'Note', @Type3 = 'Before = City', @Type6 = 'Now = City', @DurableKey = 'Durable', @VersionNumber = 'Version',
+DEFINITION = """EXEC scd.DefineDimension 'D', 'Dim', 'Src', 'SK', 'Code', @Type2 = 'City', @Type1 = 'Phone',
+    @Type1Current = 'Mood',
+    @Untracked = 'Note', @Type3 = 'Before = City', @Type6 = 'Now = City', @DurableKey = 'Durable',
+        @VersionNumber = 'Version',
     @ValidFrom = 'Starts', @ValidTo = 'Ends', @CurrentFlag = 'Latest', @FlagValues = 'Y, N', @ChangeTime = 'At',
     @Computed = 'Hash = HASHBYTES(''MD5'', CONCAT(City, Phone))', @CurrentTable = 'Mirror', @JournalLoads = 50"""
 FEED = ", @SourceKind = 'FEED', @DeleteWhen = 'Gone = 1'"
@@ -32,7 +34,8 @@ def define(client, options):
 
 def random_row(dice, code, day):
     values = [dice.choice(["'a'", "'A'", "'b'", "NULL"]) for _ in range(3)]
-    return f"('{code}', {', '.join(values)}, {dice.randrange(3)}, 'n{dice.randrange(99)}', '202601{day:02}', {int(dice.random() < 0.2)})"
+    return f"""('{code}', {", ".join(values)}, {dice.randrange(3)}, 'n{dice.randrange(99)}', '202601{day:02}',
+        {int(dice.random() < 0.2)})"""
 
 
 def load(client, rows, day):
@@ -62,7 +65,8 @@ def test_any_load_and_its_undo_restore_every_table(client, warehouse, kind, vari
         counts = load(client, [random_row(dice, *key) for key in dict.fromkeys(keys)], day)
         assert counts[4] == client.value("SELECT COUNT(*) FROM dbo.Dim")
         client.run(
-            "EXEC scd.CheckDimension 'D', 'flag_disagrees, overlaps, several_current, stale_hashes, wrong_version_numbers, ends_before_start', 'Y'"
+            """EXEC scd.CheckDimension 'D', 'flag_disagrees, overlaps, several_current, stale_hashes,
+                wrong_version_numbers, ends_before_start', 'Y'"""
         )
         if (state := every_table(client)) != states[-1]:
             states.append(state)
@@ -94,7 +98,8 @@ def test_every_order_and_batching_of_a_feed_gives_one_history(client, variant):
         client.run("DELETE FROM dbo.Dim; DELETE FROM dbo.Control; DELETE FROM dbo.Mirror; DELETE FROM scd.Memory_D")
         for rows in batches:
             load(client, rows, 20)
-        rows = client.rows(f"""SELECT Code, City, Phone, Mood, Born, Note, Before, Now, Gone, Starts, Ends, Latest, Version, Hash
+        rows = client.rows(f"""SELECT Code, City, Phone, Mood, Born, Note, Before, Now, Gone, Starts, Ends, Latest,
+            Version, Hash
             FROM dbo.Dim AS d{control} ORDER BY Code, Starts""")
         histories = [tuple(row[1:] for row in versions) for _, versions in itertools.groupby(rows, lambda row: row[0])]
         assert len(histories) == 24 * 8

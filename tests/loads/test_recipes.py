@@ -57,7 +57,8 @@ def test_racing_loads_of_one_table_without_identity_never_share_a_key(client, st
     for side in range(2):
         client.run(f"""CREATE TABLE dbo.Src{side} (Id int, City varchar(9))""")
         client.run(
-            f"EXEC scd.DefineDimension 'Side{side}', 'Dim', 'Src{side}', 'SK', 'Id', @Type2 = 'City', @ValidFrom = 'Starts', @ValidTo = 'Ends'"
+            f"""EXEC scd.DefineDimension 'Side{side}', 'Dim', 'Src{side}', 'SK', 'Id', @Type2 = 'City',
+                @ValidFrom = 'Starts', @ValidTo = 'Ends'"""
         )
 
     def load(gateway, side):

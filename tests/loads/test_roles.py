@@ -9,7 +9,8 @@ import pytest
 pytestmark = pytest.mark.only("t-sql")
 
 PASSWORD = "Role-test-1"
-DEFINE = "EXEC scd.DefineDimension '{0}', 'dbo.{0}', 'dbo.Src', 'SK', 'Id', @Type2 = 'City', @ValidFrom = 'Starts', @ValidTo = 'Ends', @FirstValidFrom = '1900-01-01'"
+DEFINE = """EXEC scd.DefineDimension '{0}', 'dbo.{0}', 'dbo.Src', 'SK', 'Id', @Type2 = 'City',
+    @ValidFrom = 'Starts', @ValidTo = 'Ends', @FirstValidFrom = '1900-01-01'"""
 
 
 @pytest.fixture

@@ -77,7 +77,8 @@ public:
 // Under SET STATISTICS XML or PROFILE, as SSMS leaves them, a plan follows each statement as a result set.
 bool is_query_plan(DBPROCESS* process) {
     const auto name = [&](int column) { return std::string_view(dbcolname(process, column)); };
-    return name(1) == "Microsoft SQL Server 2005 XML Showplan" || (dbnumcols(process) > 3 && name(1) == "Rows" && name(2) == "Executes" && name(3) == "StmtText");
+    return name(1) == "Microsoft SQL Server 2005 XML Showplan" ||
+           (dbnumcols(process) > 3 && name(1) == "Rows" && name(2) == "Executes" && name(3) == "StmtText");
 }
 
 void start_library() {
