@@ -16,8 +16,9 @@ sql::Operand column_cut_to_fit(const Input& input, const Table& source) {
     const bool cuts_to_fit = tokens.size() == 8 && tokens[1].is("LEFT") && tokens[3].is_name() && tokens[4].is(",") &&
                              input.type.is_text() && tokens[5].text == std::to_string(input.type.length);
     const TableColumn* column = cuts_to_fit ? source.find(tokens[3].unquoted()) : nullptr;
-    return column != nullptr && column->type.is_text() ? sql::operand(sql::quote_name(column->name), *column)
-                                                       : sql::Operand();
+    return column != nullptr && column->type.is_text() && column->type.has_length()
+               ? sql::operand(sql::quote_name(column->name), *column)
+               : sql::Operand();
 }
 
 class SourceReader {
@@ -140,7 +141,12 @@ void resolve_source(Session& session, Dimension& dimension, const Table& source,
         }
         input->source.sql = input->source.sql.empty() ? input->quoted() : input->source.sql;
         input->uncut_source = column_cut_to_fit(*input, source);
-        reader.read("Map", input->source);
+        if (const sql::Operand& whole = input->uncut_source; !whole.sql.empty()) {
+            const SqlType type{whole.type.is_unicode() ? TypeKind::NVarChar : TypeKind::VarChar, input->type.length};
+            input->source = {input->source.sql, type, whole.collation, whole.nullable};
+        } else {
+            reader.read("Map", input->source);
+        }
     }
     if (dimension.change_time) {
         reader.read("ChangeTime", *dimension.change_time);

@@ -20,7 +20,7 @@ public:
     // Closing comes first, so that a unique index on current rows is never violated on the way.
     KeyRange apply(int64_t load_id) {
         if (plan_.closes() > 0) {
-            update(ending(), Plan::closes_by_key, "", plan_.closes());
+            update(ending(), plan_.closes_by_key(), "", plan_.closes());
         }
         if (plan_.rewrites() > 0) {
             update(rewritten_values(), "#scd_rewrites AS p", plan_.join_values(), plan_.rewrites());
@@ -140,11 +140,11 @@ private:
         for (const Input* input : dimension_.inputs()) {
             values.push_back({input, plan_.value_of(*input)});
         }
-        std::string joins = plan_.join_values();
+        std::string joins = plan_.inserted_rows();
         for (const PreviousField& field : dimension_.previous) {
             if (!field.follows_versions) {
                 values.push_back({&field, shifted(field, "o")});
-                joins = fmt::format("{} LEFT JOIN {} AS o ON {} = p.scd_key", plan_.join_values(),
+                joins = fmt::format("{} LEFT JOIN {} AS o ON {} = p.scd_key", plan_.inserted_rows(),
                                     dimension_.target.name.quoted(), dimension_.surrogate.in("o"));
             }
         }
@@ -163,7 +163,7 @@ private:
                                        sql::quote_name(column->name));
             }
         }
-        return fmt::format("(SELECT {} FROM #scd_inserts AS p{}) AS n", columns, joins);
+        return fmt::format("(SELECT {} FROM {}) AS n", columns, joins);
     }
 
     // Each new row's place in the plan, and its key. Keys rise in the order of insertion.
@@ -282,11 +282,11 @@ private:
         const std::vector<const Input*> kept = remembered_inputs(dimension_);
         session_.execute(fmt::format(
             "INSERT INTO {} (scd_load, scd_kind, scd_time, {}{}) SELECT {}, p.scd_kind, p.scd_time, {}{} "
-            "FROM #scd_remembered AS p JOIN #scd_rows AS r ON r.scd_row = p.scd_member{}",
+            "FROM {}{}",
             memory_of(dimension_.stored, dimension_.engine).table, dimension_.slot_list(""),
             join(kept, "", [&](const Input* input) { return ", " + side_column(*input, dimension_.engine).quoted(); }),
-            load_id, dimension_.slot_list("r"),
-            join(kept, "", [](const Input* input) { return ", " + input->captured("e").sql; }),
+            load_id, dimension_.slot_list("p"),
+            join(kept, "", [](const Input* input) { return ", " + input->captured("e").sql; }), plan_.remembered_rows(),
             kept.empty() ? "" : " LEFT JOIN #scd_rows AS e ON e.scd_row = p.scd_row"));
     }
 

@@ -160,12 +160,20 @@ Captured capture(Session& session, const Dimension& dimension, const std::string
                                         narrowing, fill));
         }
     }
-    const Row totals =
-        session.rows("SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MIN(scd_fault) FROM #scd_rows").at(0);
+    const Row totals = session
+                           .rows(
+                               "SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MIN(scd_fault), MIN(scd_time), "
+                               "MAX(scd_time), COUNT_BIG(scd_time) FROM #scd_rows")
+                           .at(0);
     if (const auto fault = to_integer(totals[2])) {
         refuse_fault(session, dimension, *fault);
     }
-    return {*to_integer(totals[0]), to_integer(totals[1]) > 0};
+    Captured captured{
+        *to_integer(totals[0]), to_integer(totals[1]) > 0, {to_instant(totals[3]), to_instant(totals[4])}};
+    if (to_integer(totals[5]) < captured.rows) {
+        captured.extreme_times.emplace_back();
+    }
+    return captured;
 }
 
 }  // namespace scd

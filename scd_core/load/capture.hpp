@@ -12,6 +12,8 @@ enum class Part { Observed = 0, Version = 1, Remembered = 2 };
 struct Captured {
     int64_t rows = 0;
     bool has_repeated_keys = false;
+    std::vector<std::optional<Instant>>
+        extreme_times;  // the earliest and latest change time, and none if a row has none
 };
 
 // Captures the source rows whose keys `narrowing` selects, or all rows when it is empty.

@@ -152,6 +152,33 @@ void Change::plan(const Dimension& dimension, Planner planner, const Captured& c
     }
 }
 
+bool Change::plan_all_as_new(const Captured& captured) {
+    if (captured.has_repeated_keys || captured.rows == 0 || !call_.yes("Execute")) {
+        return false;
+    }
+    std::optional<Instant> start;
+    bool remembers = false;
+    for (const std::optional<Instant>& time : captured.extreme_times) {
+        try {
+            Member member{.observed = {{EventKind::State, time}}};
+            Counts unused;
+            const MemberPlan planned = plan_snapshot(member, policy, unused);
+            const Instant own_start = planned.edits.at(0).span.from;
+            if (start.value_or(own_start) != own_start) {
+                return false;
+            }
+            start = own_start;
+            remembers = remembers || (!planned.remember.empty() && dimension_.valid_from);
+        } catch (const Refusal&) {
+            return false;  // the full plan will name the members
+        }
+    }
+    plan_.emplace(dimension_, true, 0);
+    plan_->add_all_as_new(captured.rows, start.value(), remembers ? std::optional(policy.load_time) : std::nullopt);
+    entry.counts.new_members = entry.counts.current_gain = captured.rows;
+    return true;
+}
+
 void Change::finish(Report& report) {
     session_.begin_step("apply");
     const Dimension& dimension = *planned_as_;

@@ -27,6 +27,9 @@ public:
 
     // `dimension` may assign its attributes to other groups than the stored definition does.
     void plan(const Dimension& dimension, Planner planner, const Captured& captured, Recall recall);
+    // For a snapshot into an empty dimension. If the planner gives the members with the extreme change times one start,
+    // it would give it to all, and they need not cross the wire. False if it does not.
+    bool plan_all_as_new(const Captured& captured);
     [[nodiscard]] const Plan& planned() const { return *plan_; }
 
     // Writes the plan, the journal and the log entry; or, under @Execute = 'N', lists the edits.

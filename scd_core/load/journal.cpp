@@ -27,7 +27,7 @@ std::string rewritten(const Dimension& dimension) {
 void journal_before(Session& session, const Dimension& dimension, const Plan& plan, int64_t load_id) {
     if (plan.closes() > 0) {
         copy_images(session, dimension, load_id, Image::BeforeClosing,
-                    fmt::format("JOIN {} ON p.scd_key = {}", Plan::closes_by_key, dimension.surrogate.in("t")));
+                    fmt::format("JOIN {} ON p.scd_key = {}", plan.closes_by_key(), dimension.surrogate.in("t")));
     }
     if (plan.rewrites() > 0) {
         copy_images(session, dimension, load_id, Image::Before, rewritten(dimension));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scd_core/base/text.hpp"
+#include "scd_core/sql/quoting.hpp"
 
 namespace scd {
 namespace {
@@ -106,10 +107,47 @@ void Plan::add(int64_t member, MemberPlan& planned) {
     }
 }
 
+void Plan::add_all_as_new(int64_t members, Instant start, std::optional<Instant> undated) {
+    all_new_ = members;
+    common_start_ = start;
+    undated_ = undated;
+}
+
+std::string Plan::inserted_rows() const {
+    if (all_new_ == 0) {
+        return "#scd_inserts AS p" + join_values();
+    }
+    return fmt::format(
+        "(SELECT scd_row AS scd_order, scd_key, {} AS scd_start, scd_end, 0 AS scd_deleted, 0 AS scd_inferred, 1 AS "
+        "scd_number, "
+        "{} + scd_row AS scd_durable, {} FROM #scd_rows) AS p",
+        sql::literal(Timestamp{common_start_}), highest_durable_key_, join(dimension_.inputs(), ", ", &Input::slot));
+}
+
+std::string Plan::remembered_rows() const {
+    if (undated_) {
+        return fmt::format("(SELECT {} AS scd_kind, COALESCE(scd_time, {}) AS scd_time, {} FROM #scd_rows) AS p",
+                           static_cast<int>(EventKind::FirstState), sql::literal(Timestamp{*undated_}),
+                           dimension_.slot_list(""));
+    }
+    return fmt::format(
+        "(SELECT p.*, {} FROM #scd_remembered AS p JOIN #scd_rows AS r ON r.scd_row = p.scd_member) AS p",
+        dimension_.slot_list("r"));
+}
+
 void Plan::upload(Session& session) {
     for (PlanTable* table : {&closes_, &rewrites_, &inserts_, &remembered_}) {
         table->upload(session);
     }
+}
+
+// Knowing that each key comes once and in order, a server seeks its way through the dimension instead of hashing it.
+// A key that comes twice is left out, and the row count then shows it.
+std::string Plan::closes_by_key() const {
+    return fmt::format(
+        "(SELECT TOP ({}) scd_key, MAX(scd_end) AS scd_end FROM #scd_closes GROUP BY scd_key HAVING COUNT(*) < 2 ORDER "
+        "BY scd_key) AS p",
+        closes());
 }
 
 std::string Plan::row_column(Group group) { return fmt::format("p.{}", group_names[group]); }
@@ -125,6 +163,9 @@ std::string Plan::join_values() const {
 }
 
 std::string Plan::value_of(const Input& input) const {
+    if (all_new_ > 0) {
+        return input.captured("p").sql;
+    }
     const bool in_first_row = one_row_each_ || input.slot.starts_with('k');
     return input.captured(in_first_row ? "r" : fmt::format("r{}", static_cast<int>(input.group))).sql;
 }

@@ -13,21 +13,24 @@ public:
     Plan(const Dimension& dimension, bool one_row_each, int64_t highest_durable_key);
 
     void add(int64_t member, MemberPlan& planned);
+    // For an empty dimension: every captured row is a member with one version, and all have this start.
+    // `undated` is the time to remember for a row that has none; without it nothing is remembered.
+    void add_all_as_new(int64_t members, Instant start, std::optional<Instant> undated);
     void upload(Session& session);
 
     [[nodiscard]] int64_t closes() const { return closes_.rows(); }
     [[nodiscard]] int64_t rewrites() const { return rewrites_.rows(); }
-    [[nodiscard]] int64_t inserts() const { return inserts_.rows(); }
-    [[nodiscard]] int64_t remembered() const { return remembered_.rows(); }
+    [[nodiscard]] int64_t inserts() const { return inserts_.rows() + all_new_; }
+    [[nodiscard]] int64_t remembered() const { return remembered_.rows() + (undated_ ? all_new_ : 0); }
     [[nodiscard]] int64_t splits() const { return splits_; }
     [[nodiscard]] bool is_empty() const { return closes() + rewrites() + inserts() + remembered() == 0; }
     [[nodiscard]] bool rewrites_group(Group group) const { return rewritten_[group]; }
     [[nodiscard]] bool moves_starts() const { return moves_starts_; }
 
     // SQL over a plan table aliased p. `join_values` brings in the rows that `value_of` reads.
-    // Grouping tells the optimizer that each key comes once, so it seeks the dimension's rows instead of hashing all.
-    static constexpr const char* closes_by_key =
-        "(SELECT scd_key, MAX(scd_end) AS scd_end FROM #scd_closes GROUP BY scd_key HAVING COUNT(*) < 2) AS p";
+    [[nodiscard]] std::string inserted_rows() const;    // with their values
+    [[nodiscard]] std::string remembered_rows() const;  // scd_kind, scd_time, the key and, in a feed, scd_row
+    [[nodiscard]] std::string closes_by_key() const;
     [[nodiscard]] static std::string row_column(Group group);
     [[nodiscard]] std::string join_values() const;
     [[nodiscard]] std::string value_of(const Input& input) const;
@@ -52,6 +55,9 @@ private:
     PerGroup<bool> rewritten_{};
     bool moves_starts_ = false;
     int64_t splits_ = 0;
+    int64_t all_new_ = 0;
+    Instant common_start_;
+    std::optional<Instant> undated_;
 };
 
 }  // namespace scd

@@ -36,10 +36,14 @@ public:
     Report run() {
         refuse_awaited_backfill();
         set_load_time();
-        const Captured captured = capture(session_, dimension_, narrowing());
-        const bool recalls = dimension_.is_feed || remembers_starts(dimension_);
-        change_.plan(dimension_, dimension_.is_feed ? plan_feed : plan_snapshot, captured,
-                     recalls ? Recall::Memory : Recall::Nothing);
+        const std::string changed_keys = narrowing();
+        const Captured captured = capture(session_, dimension_, changed_keys);
+        if (dimension_.is_feed) {
+            change_.plan(dimension_, plan_feed, captured, Recall::Memory);
+        } else if (!changed_keys.empty() || !change_.plan_all_as_new(captured)) {
+            change_.plan(dimension_, plan_snapshot, captured,
+                         remembers_starts(dimension_) ? Recall::Memory : Recall::Nothing);
+        }
         guard_against_mass_changes();
         Report report = summary();
         change_.finish(report);
@@ -98,6 +102,7 @@ private:
         change_.policy.load_time = std::max(time - lag, first_instant);
     }
 
+    // Empty when every source row is needed: in a feed, and in an empty dimension.
     std::string narrowing() {
         if (dimension_.is_feed) {
             return "";
