@@ -36,15 +36,6 @@ std::string declare(const Field& column) {
 
 SqlType time_type(Engine engine) { return {.kind = TypeKind::DateTime2, .scale = engine == Engine::Fabric ? 6 : 7}; }
 
-std::vector<Field> journal_columns(const Dimension& dimension) {
-    std::vector<Field> columns{own_column("scd_load", int_type), own_column("scd_image", int_type),
-                               own_column("scd_key", bigint_type), own_column("scd_end", time_type(dimension.engine))};
-    for (const Field* field : dimension.fields()) {
-        columns.push_back(side_column(*field, dimension.engine));
-    }
-    return columns;
-}
-
 std::vector<Field> memory_columns(const Dimension& dimension) {
     std::vector<Field> columns{own_column("scd_load", int_type), own_column("scd_kind", int_type),
                                own_column("scd_time", time_type(dimension.engine))};
@@ -162,6 +153,15 @@ std::vector<const Input*> remembered_inputs(const Dimension& dimension) {
         }
     }
     return inputs;
+}
+
+std::vector<Field> journal_columns(const Dimension& dimension) {
+    std::vector<Field> columns{own_column("scd_load", int_type), own_column("scd_image", int_type),
+                               own_column("scd_key", bigint_type), own_column("scd_end", time_type(dimension.engine))};
+    for (const Field* field : dimension.fields()) {
+        columns.push_back(side_column(*field, dimension.engine));
+    }
+    return columns;
 }
 
 std::string journal_layout(const Dimension& dimension) { return layout_of(journal_columns(dimension)); }

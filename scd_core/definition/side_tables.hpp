@@ -20,6 +20,7 @@ Field side_column(const Field& field, Engine engine);
 // The attributes that a remembered event keeps, because no version does.
 std::vector<const Input*> remembered_inputs(const Dimension& dimension);
 
+std::vector<Field> journal_columns(const Dimension& dimension);
 // Images can be put back only under the layout that wrote them.
 std::string journal_layout(const Dimension& dimension);
 

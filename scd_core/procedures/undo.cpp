@@ -13,6 +13,8 @@
 namespace scd {
 namespace {
 
+constexpr const char* images = "#scd_images";
+
 class Undo {
 public:
     Undo(Session& session, const Arguments& call)
@@ -20,18 +22,18 @@ public:
           call_(call),
           dimension_(resolve_without_source(session, lock_dimension(session, call))),
           journal_(journal_of(dimension_.stored, dimension_.engine).view),
-          load_(load_to_undo()),
-          images_(fmt::format("(SELECT * FROM {} WHERE scd_load >= {})", journal_, load_.id)) {}
+          load_(load_to_undo()) {}
 
     Report run() {
         session_.begin_step("check");
+        copy_images();
         refuse_changed_rows();
         refuse_referenced_rows();
         const Row counts =
             session_
                 .rows(fmt::format(
                     "SELECT COUNT_BIG(CASE WHEN {} THEN 1 END), COUNT_BIG(CASE WHEN {} THEN 1 END) FROM {} AS j",
-                    load_.inserted.holds("j.scd_key"), is_before_image(), images_))
+                    load_.inserted.holds("j.scd_key"), is_before_image(), images))
                 .at(0);
         // The guard view shows nothing to a login without rights on the target.
         const Counts& logged = load_.counts;
@@ -74,6 +76,16 @@ private:
     [[nodiscard]] Field kept(const Field& field) const { return side_column(field, dimension_.engine); }
     static std::string is_before_image() { return fmt::format("j.scd_image <> {}", static_cast<int>(Image::After)); }
 
+    // The journal has no index, and is read several times.
+    void copy_images() {
+        const std::vector<Field> columns = journal_columns(dimension_);
+        session_.create_temporary(images, join(columns, ", ", [](const Field& column) {
+                                      return fmt::format("{} {} NULL", column.quoted(), sql::declaration(column));
+                                  }));
+        session_.execute(fmt::format("INSERT INTO {} SELECT {} FROM {} WHERE scd_load = {}", images,
+                                     join(columns, ", ", &Field::quoted), journal_, load_.id));
+    }
+
     [[nodiscard]] std::string kept_keys() const {
         return join(dimension_.keys, ", ", [&](const Input& key) { return kept(key).in("j"); });
     }
@@ -94,7 +106,7 @@ private:
         }
         std::vector<Row> keys = session_.rows(fmt::format(
             "SELECT TOP ({}) {} FROM {} AS j LEFT JOIN {} AS t ON {} = j.scd_key WHERE j.scd_image <> {} AND {}",
-            keys_shown + 1, kept_keys(), images_, dimension_.versions(), dimension_.surrogate.in("t"),
+            keys_shown + 1, kept_keys(), images, dimension_.versions(), dimension_.surrogate.in("t"),
             static_cast<int>(Image::Before), sql::is_not(sql::all_of(unchanged))));
         if (keys.empty() && dimension_.valid_to && load_.kind != "repair") {
             // A version that was added by hand would be left overlapping one that reopens. Before a repair, some did.
@@ -102,7 +114,7 @@ private:
                 fmt::format("SELECT TOP ({0}) {1} FROM {2} AS j JOIN {3} AS o ON {4} = j.scd_key JOIN {3} AS t ON {5} "
                             "WHERE {6} AND {7} AND {8} AND {9} <> j.scd_key "
                             "AND NOT EXISTS (SELECT 1 FROM {2} AS w WHERE w.scd_key = {9})",
-                            keys_shown + 1, kept_keys(), images_, dimension_.versions(), dimension_.surrogate.in("o"),
+                            keys_shown + 1, kept_keys(), images, dimension_.versions(), dimension_.surrogate.in("o"),
                             dimension_.keys_match("o", "t"), is_before_image(), sql::is_not(dimension_.is_open("o")),
                             dimension_.is_open("t") + " AND " + reopens(), dimension_.surrogate.in("t")));
         }
@@ -140,7 +152,7 @@ private:
     void revert(int64_t inserted, int64_t updated) {
         if (dimension_.current_table) {
             session_.create_temporary("#scd_members", dimension_.slot_declarations());
-            session_.execute(fmt::format("INSERT INTO #scd_members SELECT {} FROM {} AS j", kept_keys(), images_));
+            session_.execute(fmt::format("INSERT INTO #scd_members SELECT {} FROM {} AS j", kept_keys(), images));
         }
         // New rows go first, so that a unique index on current rows is never violated on the way.
         for (const Table* table : {dimension_.control ? &*dimension_.control : nullptr, &dimension_.target}) {
@@ -160,7 +172,7 @@ private:
             }
             expect(updated,
                    update_fields(session_, dimension_, values,
-                                 fmt::format("(SELECT * FROM {} AS j WHERE {}) AS j", images_, is_before_image()),
+                                 fmt::format("(SELECT * FROM {} AS j WHERE {}) AS j", images, is_before_image()),
                                  "j.scd_key", "", updated));
         }
         refresh_current_table(session_, dimension_, "#scd_members");
@@ -186,7 +198,6 @@ private:
     Dimension dimension_;
     std::string journal_;
     LogEntry load_;
-    std::string images_;  // a derived table
 };
 
 }  // namespace

@@ -19,6 +19,7 @@ struct Expression {
     bool is_condition = false;
     std::optional<Value> constant;
     std::string name;           // as a column of a result
+    std::string stored_form;    // of a table's column: with the collation that SQLite gives it anyway
     std::string unchecked_sum;  // a + b + c before its range check: SQLite's parser cannot nest deeply
 };
 

@@ -71,7 +71,11 @@ size_t take_position(Cursor& cursor, const Query& query) {
 
 std::string Query::sql() const {
     size_t position = 0;
-    const auto item = [&](const Expression& each) { return fmt::format("{} AS c{}", collated(each), position++); };
+    const auto item = [&](const Expression& each) {
+        // Under an outer join SQLite uses no index on a subquery's column that has a COLLATE.
+        const std::string full = collated(each);
+        return fmt::format("{} AS c{}", full == each.stored_form ? each.sql : full, position++);
+    };
     return with + (distinct ? "SELECT DISTINCT " : "SELECT ") + join(items, ", ", item) + clauses + order + limit;
 }
 
@@ -148,8 +152,14 @@ Query Translator::select(Cursor& cursor) {
     const std::string filter = where_clause(cursor);
     // SQLite would scan a correlated subquery's table for each outer row. It takes _one_row for a large table, and so
     // builds an index, once, on whatever is joined to it.
-    query.clauses =
-        from.empty() ? filter : (scope.is_correlated ? " FROM temp._one_row CROSS JOIN" : " FROM") + from + filter;
+    const auto leads_filter = [&](const std::string& column) {
+        return filter.starts_with(fmt::format(" WHERE {}.{} ", scope.sources[0].alias, quoted(column)));
+    };
+    const bool needs_index =
+        scope.is_correlated &&
+        !(scope.sources.size() == 1 && scope.sources[0].table && filter.find(" OR ") == std::string::npos &&
+          std::ranges::any_of(batch_.session.catalog.leading_index_columns(*scope.sources[0].table), leads_filter));
+    query.clauses = from.empty() ? filter : (needs_index ? " FROM temp._one_row CROSS JOIN" : " FROM") + from + filter;
     scope.ungrouped.clear();
     if (cursor.accept_all({"GROUP", "BY"})) {
         scope.aggregates = true;

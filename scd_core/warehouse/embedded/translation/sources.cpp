@@ -130,6 +130,7 @@ Source Translator::source(Cursor& cursor) {
     source.alias = fmt::format("t{}", ++aliases_);
     for (Expression& column : source.columns) {
         column.sql = source.alias + "." + column.sql;
+        column.stored_form = source.table ? collated(column) : "";
     }
     return source;
 }
