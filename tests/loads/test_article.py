@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT
 from support.cases import run_script
 
 pytestmark = pytest.mark.only("t-sql")
@@ -24,8 +23,8 @@ PLACES = [("Seattle", "WA", "Washington"), ("Salem", "OR", "Oregon"), ("Newport"
 
 @pytest.fixture
 def article():
-    path = Path(os.environ.get("SCD_TEST_ARTICLE", ROOT.parent / "shared/baselines/article.sql"))
-    if not path.exists():
+    path = Path(os.environ.get("SCD_TEST_ARTICLE", ""))
+    if not path.is_file():
         pytest.skip("SCD_TEST_ARTICLE names no copy of the article's script")
 
     def batch(run):

@@ -5,6 +5,7 @@
 #include "scd_core/sql/quoting.hpp"
 #include "scd_core/warehouse/sql_server/catalog_views.hpp"
 #include "scd_core/warehouse/sql_server/dblib_client.hpp"
+#include "scd_core/warehouse/sql_server/set_options.hpp"
 
 namespace scd {
 namespace {
@@ -12,15 +13,7 @@ namespace {
 using sql::quote_text;
 
 constexpr int64_t fabric_edition = 11;
-constexpr int64_t ansi_padding = 16;
 constexpr int64_t read_uncommitted = 1;
-
-// SET options made inside sp_executesql end with it, so the caller's survive even a cancelled call.
-constexpr std::string_view neutral_options =
-    "SET TEXTSIZE 2147483647; SET NOCOUNT ON; SET XACT_ABORT OFF; SET IMPLICIT_TRANSACTIONS OFF; "
-    "SET ANSI_NULLS ON; SET ANSI_PADDING ON; SET ANSI_WARNINGS ON; SET ANSI_NULL_DFLT_ON ON; SET ARITHABORT ON; "
-    "SET CONCAT_NULL_YIELDS_NULL ON; SET QUOTED_IDENTIFIER ON; SET NUMERIC_ROUNDABORT OFF; "
-    "SET LANGUAGE us_english; SET DATEFORMAT mdy; SET DATEFIRST 7;\n";
 
 class SqlServerWarehouse final : public Warehouse {
 public:
@@ -37,12 +30,14 @@ public:
     void watch(std::stop_token stop) override { client_.watch(std::move(stop)); }
 
     void begin() override {
+        // Cancelled half way, this would leave a transaction that nobody knows to roll back.
+        const Unwatched unwatched(client_);
         patience_.reset();
         client_.run("SELECT @@TRANCOUNT, @@OPTIONS", [&](const Row& row) {
             callers_depth_ = std::get<int64_t>(row[0]);
-            pads_ = (std::get<int64_t>(row[1]) & ansi_padding) != 0;
+            options_.bits = std::get<int64_t>(row[1]);
         });
-        reads_uncommitted_ =
+        options_.reads_uncommitted =
             engine() != Engine::Fabric &&
             number_from("SELECT transaction_isolation_level FROM sys.dm_exec_sessions WHERE session_id = @@SPID") ==
                 read_uncommitted;
@@ -56,6 +51,7 @@ public:
         // Under IMPLICIT_TRANSACTIONS, BEGIN TRANSACTION opens two levels. An attention must not race with the commit.
         const Unwatched unwatched(client_);
         patience_.reset();
+        options_ = {};
         if (callers_depth_ == 0) {
             client_.run("IF @@TRANCOUNT > 1 COMMIT TRANSACTION; COMMIT TRANSACTION");
         }
@@ -64,6 +60,7 @@ public:
     bool rollback() override {
         const Unwatched unwatched(client_);
         patience_.reset();
+        options_ = {};
         if (callers_depth_ > 0 && number_from("SELECT CAST(XACT_STATE() AS int)") == 1) {
             client_.run("ROLLBACK TRANSACTION scd_call");
             return true;
@@ -135,7 +132,8 @@ public:
 
     void create_temporary(std::string_view sql) override {
         // A column made under ANSI_PADDING OFF would trim trailing zero bytes for good.
-        client_.run(pads_ ? std::string(sql) : fmt::format("SET ANSI_PADDING ON; {}; SET ANSI_PADDING OFF", sql));
+        client_.run(options_.lacks_ansi_padding() ? fmt::format("SET ANSI_PADDING ON; {}; SET ANSI_PADDING OFF", sql)
+                                                  : std::string(sql));
     }
 
     void bulk_insert(std::string_view table, std::span<const Column> columns, const RowProducer& produce) override {
@@ -172,19 +170,16 @@ private:
             return fmt::format("DECLARE {} {} = {};\n", variable.name, type_name(variable.type),
                                sql::literal(variable.value));
         });
-        const std::string_view isolation =
-            reads_uncommitted_ ? "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;\n" : "";
         return fmt::format(
             "DECLARE @sql nvarchar(max) = {}; EXEC sp_executesql @sql",
-            quote_text(fmt::format("{}{}{}{}{}{}", row_limit, neutral_options, isolation, timeout, declarations, sql)));
+            quote_text(fmt::format("{}{}{}{}{}", row_limit, options_.neutralizer(), timeout, declarations, sql)));
     }
 
     DbLibClient client_;
     std::optional<Engine> engine_;
     std::optional<bool> can_hide_data_;
     int64_t callers_depth_ = 0;
-    bool pads_ = true;
-    bool reads_uncommitted_ = false;
+    CallerOptions options_;  // known only during a transaction: between calls the caller may change them
     std::optional<std::chrono::milliseconds> patience_;
 };
 
