@@ -3,6 +3,7 @@
 import os
 import statistics
 import subprocess
+import tempfile
 
 from benchmarks.harness import (
     PASSWORD,
@@ -22,18 +23,21 @@ QUERIES = 2000
 
 
 def freetds(address: str, database: str, script: str) -> None:
-    # A client in C, so that its own time does not hide the gateway's.
+    # A client in C, so that its own time does not hide the gateway's. It encrypts on both routes.
     host, port = address.rsplit(":", 1)
-    subprocess.run(
-        ["tsql", "-H", host, "-p", port, "-U", USER, "-D", database, "-o", "fhq"],
-        input=f"{PASSWORD}\n{script}exit\n",
-        text=True,
-        check=True,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, "TDSVER": "7.4"},
-        start_new_session=True,
-    )
+    with tempfile.NamedTemporaryFile("w") as settings:
+        settings.write(f"[bench]\nhost = {host}\nport = {port}\ntds version = 7.4\nencryption = require\n")
+        settings.flush()
+        subprocess.run(
+            ["tsql", "-S", "bench", "-U", USER, "-D", database, "-o", "fhq"],
+            input=f"{PASSWORD}\n{script}exit\n",
+            text=True,
+            check=True,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "FREETDSCONF": settings.name},
+            start_new_session=True,
+        )
 
 
 def relay(settings: Settings) -> None:
