@@ -110,13 +110,15 @@ private:
             static_cast<int>(Image::Before), sql::is_not(sql::all_of(unchanged))));
         if (keys.empty() && dimension_.valid_to && load_.kind != "repair") {
             // A version that was added by hand would be left overlapping one that reopens. Before a repair, some did.
-            keys = session_.rows(
-                fmt::format("SELECT TOP ({0}) {1} FROM {2} AS j JOIN {3} AS o ON {4} = j.scd_key JOIN {3} AS t ON {5} "
-                            "WHERE {6} AND {7} AND {8} AND {9} <> j.scd_key "
-                            "AND NOT EXISTS (SELECT 1 FROM {2} AS w WHERE w.scd_key = {9})",
-                            keys_shown + 1, kept_keys(), images, dimension_.versions(), dimension_.surrogate.in("o"),
-                            dimension_.keys_match("o", "t"), is_before_image(), sql::is_not(dimension_.is_open("o")),
-                            dimension_.is_open("t") + " AND " + reopens(), dimension_.surrogate.in("t")));
+            const std::string key = dimension_.surrogate.in("t");
+            const std::string open_beside_reopening = fmt::format(
+                "SELECT {0} FROM {1} AS j JOIN {2} AS o ON {3} = j.scd_key JOIN {2} AS t ON {4} WHERE {5}", key, images,
+                dimension_.versions(), dimension_.surrogate.in("o"), dimension_.keys_match("o", "t"),
+                sql::all_of(
+                    {is_before_image(), reopens(), sql::is_not(dimension_.is_open("o")), dimension_.is_open("t")}));
+            keys = session_.rows(fmt::format(
+                "SELECT TOP ({}) {} FROM {} AS t WHERE {} IN ({} EXCEPT SELECT scd_key FROM {})", keys_shown + 1,
+                dimension_.key_list("t"), dimension_.versions(), key, open_beside_reopening, images));
         }
         if (!keys.empty()) {
             fail("Rows that load {} wrote have changed since, and undoing it would lose that: {}.", load_.id,
