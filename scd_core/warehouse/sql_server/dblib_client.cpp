@@ -26,8 +26,8 @@ struct DbLibSession {
             throw Cancelled();
         }
         if (DBDEAD(process.get()) != 0) {
-            throw ConnectionLost(fmt::format("The connection to the warehouse was lost{}{}", error ? ": " : ".",
-                                             error ? error->what() : ""));
+            throw ConnectionLost(fmt::format("The connection to the warehouse was lost{}.",
+                                             error ? fmt::format(" ({})", error->what()) : ""));
         }
         if (error) {
             throw WarehouseError(*error);
