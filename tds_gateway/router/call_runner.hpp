@@ -25,6 +25,7 @@ struct Caller {
     CallObserver& observer;
     tds::Collation collation = tds::latin1_collation;
     bool is_linked_server = false;
+    bool is_odbc = false;
     std::chrono::milliseconds quiet_time{};  // after which a call prints its steps
 };
 

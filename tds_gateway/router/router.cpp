@@ -87,6 +87,9 @@ bool Router::may_serve(const tds::Request& request) {
 
 bool Router::serve(const tds::Request& request, const tds::Reply::Sink& sink) {
     tds::Reply reply(sink, caller_.collation);
+    if (caller_.is_odbc) {
+        reply.omit_empty_results();
+    }
     const bool relays = caller_.backend.relays();
     std::string sql;
     std::vector<tds::Rpc> rpcs;

@@ -189,7 +189,7 @@ private:
                                              settings.max_spool_mib * tds::mebibyte, settings.max_mars_sessions}};
         Activity::Member member(state_.activity, arrival_.number, login().user);
         router::Backend& backend = relay_ ? static_cast<router::Backend&>(*relay_) : *embedded_;
-        router::Router router({backend, member, admission_.collation, login().is_linked_server(),
+        router::Router router({backend, member, admission_.collation, login().is_linked_server(), login().is_odbc(),
                                from_seconds(settings.progress_seconds)});
         Peer peer(client_, setup, state_.budget);
         Conversation conversation(arrival_.number, peer, router, relay_ ? &relay_->link() : nullptr, state_);

@@ -39,6 +39,8 @@ struct Login {
     [[nodiscard]] bool is_too_old() const { return version < version_7_3 && version != version_8_0; }
     [[nodiscard]] bool is_windows_login() const { return (flags[1] & 0x80) != 0; }
     [[nodiscard]] bool is_federated() const { return features.contains(Feature::FederatedAuthentication); }
+    // FreeTDS's driver names no library. The flag alone says little, since most other drivers set it too.
+    [[nodiscard]] bool is_odbc() const { return library == "ODBC" || (library.empty() && (flags[1] & 0x02) != 0); }
     [[nodiscard]] bool is_linked_server() const {
         return (flags[1] & 0x70) == 0x20 || application == "Microsoft SQL Server";
     }

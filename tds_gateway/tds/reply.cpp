@@ -22,7 +22,11 @@ void write_return_value(Writer& writer, size_t ordinal, const std::string& name,
 
 Writer Reply::next_token() {
     if (buffer_.size() >= hand_over_size) {
-        sink_(std::exchange(buffer_, {}), Urgency::CanWait);
+        hand_over(Urgency::CanWait);
+    }
+    if (held_ && omits_empty_results_) {
+        omits_empty_results_ = held_->status == 0;
+        held_ = omits_empty_results_ ? std::nullopt : held_;
     }
     Writer writer(buffer_);
     if (held_) {
@@ -40,16 +44,23 @@ void Reply::hold(Done done) {
     held_ = done;
 }
 
-void Reply::message(std::string_view text) {
-    error({std::string(text), 0, 0});
-    // Without a DONE before the next result set, SqlClient stalls and go-mssqldb drops the message.
-    statement_done(command::print);
+void Reply::hand_over(Urgency urgency) {
+    has_handed_over_ = true;
+    sink_(std::exchange(buffer_, {}), urgency);
 }
 
+void Reply::message(std::string_view text) { error({std::string(text), 0, 0}); }
+
 void Reply::progress(std::string_view text) {
-    message(text);
-    next_token();
-    sink_(std::exchange(buffer_, {}), Urgency::Now);
+    if (has_handed_over_) {  // the client may be in the middle of a result, so the order must hold
+        message(text);
+        hand_over(Urgency::Now);
+        return;
+    }
+    Bytes token;
+    Writer writer(token);
+    write(writer, Notice{std::string(text), 0, 0});
+    sink_(token, Urgency::Now);
 }
 
 void Reply::error(const Notice& notice) {
@@ -61,6 +72,7 @@ void Reply::columns(const std::vector<Column>& columns) {
     types_.clear();
     names_.clear();
     Writer writer = next_token();
+    omits_empty_results_ = false;
     writer.u8(static_cast<uint8_t>(TokenType::Columns)).u16(columns.size());
     for (const Column& column : columns) {
         write_type(writer.u32(0).u16(nullable), types_.emplace_back(wire_type(column.type, collation_)));
@@ -153,13 +165,13 @@ void Reply::pass(const Token& token) {
         hold(done);
     } else if (depth_ == 0 || token.type != TokenType::ReturnStatus) {
         next_token().bytes(token.bytes);
+        omits_empty_results_ = omits_empty_results_ && token.type != TokenType::Columns;
     }
 }
 
 void Reply::flush() {
     if (!buffer_.empty()) {
-        const Urgency urgency = buffer_.size() < default_packet_size ? Urgency::Now : Urgency::CanWait;
-        sink_(std::exchange(buffer_, {}), urgency);
+        hand_over(buffer_.size() < default_packet_size ? Urgency::Now : Urgency::CanWait);
     }
 }
 
@@ -169,7 +181,7 @@ void Reply::finish() {
     }
     Writer writer(buffer_);
     write(writer, *std::exchange(held_, std::nullopt));
-    sink_(std::exchange(buffer_, {}), Urgency::Last);
+    hand_over(Urgency::Last);
 }
 
 }  // namespace scd::tds

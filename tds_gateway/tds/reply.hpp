@@ -12,7 +12,6 @@ inline constexpr uint16_t insert = 0xC3;
 inline constexpr uint16_t remove = 0xC4;
 inline constexpr uint16_t update = 0xC5;
 inline constexpr uint16_t execute = 0xE0;
-inline constexpr uint16_t print = 0xF7;
 }  // namespace command
 
 // Writes the reply to one request, and keeps its shape: every DONE but the last says that more follows,
@@ -24,8 +23,14 @@ public:
 
     Reply(Sink sink, const Collation& collation) : sink_(std::move(sink)), collation_(collation) {}
 
+    // For ODBC drivers, to which any DONE after a message is a result that hides the rows or the error
+    // behind it. Until the first real result, a DONE that tells nothing is left out.
+    void omit_empty_results() { omits_empty_results_ = true; }
+
+    // No DONE follows it.
     void message(std::string_view text);
-    // Sent at once, as by RAISERROR WITH NOWAIT.
+    // Sent at once, ahead of any results that are still unsent. At its first result a driver returns to the
+    // program, and a program that then closes the statement cancels the running call.
     void progress(std::string_view text);
     void error(const Notice& notice);
 
@@ -56,6 +61,7 @@ public:
 private:
     Writer next_token();
     void hold(Done done);
+    void hand_over(Urgency urgency);
 
     Sink sink_;
     Collation collation_;
@@ -64,6 +70,8 @@ private:
     std::vector<WireType> types_;
     std::vector<std::string> names_;
     int depth_ = 0;
+    bool has_handed_over_ = false;
+    bool omits_empty_results_ = false;
 };
 
 }  // namespace scd::tds

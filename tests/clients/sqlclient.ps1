@@ -5,7 +5,7 @@ $settings = "Server=tcp:127.0.0.1,$env:GATEWAY_PORT;Database=$env:GATEWAY_DATABA
     'Pooling=True;Max Pool Size=1;Connect Timeout=60'
 $seen = @{ timeout = $null }
 $connection = [System.Data.SqlClient.SqlConnection]::new($settings)
-$connection.add_InfoMessage({ if (-not $seen.message) { $seen.message = $args[1].Message } })
+$connection.add_InfoMessage({ $seen.messages += $args[1].Message })
 $connection.Open()
 
 function New-Command($text, $type = 'Text') {

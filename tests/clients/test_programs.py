@@ -14,6 +14,12 @@ from support.gateway import require_program
 HERE = Path(__file__).parent
 
 
+@pytest.fixture
+def gateway(start_gateway):
+    """To this one every load is slow, and prints its steps."""
+    return start_gateway("--progress-seconds", 0)
+
+
 def run(command, gateway, cancels=False, **options):
     warehouse = gateway.warehouse
     environment = {
@@ -41,7 +47,8 @@ def require(found, what):
 def test_sqlcmd(shop, cancels):
     result = shop.sqlcmd("EXEC scd.LoadShop\nGO\nSELECT * FROM dbo.Typed\nGO\nEXEC scd.LoadShoe")
     lines = result.stdout.splitlines()
-    assert lines[0].startswith("new members 2") and "2|0|0|0|2|2" in lines
+    assert lines[0] == "scd.LoadShop: lock (after 0 s)"
+    assert "new members 2" in result.stdout and "2|0|0|0|2|2" in lines
     assert "5000000000|-12.50|Zürich 東京|2026-03-04 05:06:07.890|1|NULL" in lines
     assert result.returncode == 1 and "Level 16" in lines[-2] and "Shoe" in lines[-1]
     if cancels:
@@ -60,7 +67,8 @@ def test_tsql(shop, warehouse):
 def test_sqlclient_with_mars_and_pooling(shop, cancels):
     pwsh = Path(require_program("pwsh")).resolve()  # conda-forge's is a script that finds its files by its own path
     seen = json.loads(run([pwsh, "-NoProfile", HERE / "sqlclient.ps1"], shop, cancels).stdout)
-    assert seen.pop("message").startswith("new members 2") and "Shoe" in seen.pop("error")
+    messages = seen.pop("messages")
+    assert "lock (after 0 s)" in messages and "new members 2" in messages and "Shoe" in seen.pop("error")
     assert seen == {
         "described": "new_members Int32",
         "load": [2, 0, 0, 0, 2, 2],

@@ -70,11 +70,12 @@ def test_pymssql(shop, warehouse):
         assert first_row(cursor, TYPED) == TYPED_ROW
 
 
-def test_freetds_odbc_with_mars(shop, warehouse, cancels):
+def test_freetds_odbc_with_mars(shop, start_gateway, warehouse, cancels):
+    port = start_gateway("--progress-seconds", 0).port
     pyodbc = driver("pyodbc")
     login = {"uid": warehouse.user, "pwd": warehouse.password, "database": warehouse.database}
     options = {"TDS_Version": "7.4", "MARS_Connection": "Yes", "Encryption": "require", "ClientCharset": "UTF-8"}
-    connection = pyodbc.connect(driver="FreeTDS", server=shop.host, port=shop.port, autocommit=True, **login, **options)
+    connection = pyodbc.connect(driver="FreeTDS", server=shop.host, port=port, autocommit=True, **login, **options)
     with contextlib.closing(connection):
         reader, cursor = connection.cursor(), connection.cursor()
         reader.execute(f"SELECT REPLICATE(N'x', 100) {shops.digits(3)}")  # left unread, which takes MARS
@@ -85,6 +86,8 @@ def test_freetds_odbc_with_mars(shop, warehouse, cancels):
         assert len(reader.fetchall()) == 1000
         with pytest.raises(pyodbc.Error, match="Shoe"):
             connection.execute("EXEC scd.LoadDimension ?", "Shoe")
+        with pytest.raises(pyodbc.Error, match="Shoe"):
+            connection.execute("SET NOCOUNT ON; EXEC scd.LoadShop @Output = 'NONE'; EXEC scd.LoadShoe")
         if cancels:
             connection.timeout = 1
             with pytest.raises(pyodbc.Error, match="HYT00"):

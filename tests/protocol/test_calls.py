@@ -6,14 +6,14 @@ import struct
 import pytest
 
 from protocol import messages as m
-from protocol import shops
+from protocol import shops, wire
 from protocol.messages import HANDLE, parameter
 
 
 def test_rpc_by_name(shop, warehouse):
     reply = shop.call("scd.LoadShop", parameter("2020-01-01", "@AsOf"))
-    assert reply.kinds == ["INFO", "DONEINPROC", "COLUMNS", "ROW", "DONEINPROC", "STATUS", "DONEPROC"]
-    assert reply.statuses == [m.MORE, m.MORE, 0]
+    assert reply.kinds == ["INFO", "COLUMNS", "ROW", "DONEINPROC", "STATUS", "DONEPROC"]
+    assert reply.statuses == [m.MORE, 0]
     assert reply.all("COLUMNS") == [[(name, 0x26, 4) for name in shops.COLUMNS]]
     assert (reply.rows, reply.all("STATUS")) == ([shops.FIRST_LOAD], [0])
 
@@ -181,3 +181,31 @@ def test_a_long_call_prints_its_steps(start_gateway):
         assert client.rows("EXEC scd.LoadShop") == [shops.FIRST_LOAD]
         assert client.messages[0] == "scd.LoadShop: lock (after 0 s)"
         assert client.messages[-1].startswith("new members 2")
+
+
+def test_only_messages_come_before_a_calls_rows_or_its_error(start_gateway):
+    """Microsoft's ODBC driver returns at the first DONE, and its caller may then cancel the rest."""
+    with wire.connect(start_gateway("--progress-seconds", 0), library="ODBC") as connection:
+        shops.create(lambda sql: connection.batch(sql).ok())
+        for source, outcome in [("(3, N'Rome')", "COLUMNS"), ("(3, N'Twin')", "ERROR")]:
+            connection.batch(f"INSERT INTO dbo.Src VALUES {source}").ok()
+            for reply in [
+                connection.batch("EXEC scd.LoadShop"),
+                connection.batch("SET NOCOUNT ON; PRINT 'go'; EXEC scd.LoadShop"),
+                connection.call("scd.LoadShop"),
+                connection.call("prepexec", HANDLE, "@P1 sysname", "EXEC scd.LoadDimension @P1", "Shop"),
+            ]:
+                assert reply.messages[0].endswith("lock (after 0 s)")
+                assert reply.kinds[: len(reply.messages) + 1] == ["INFO"] * len(reply.messages) + [outcome]
+
+
+def test_progress_sends_no_earlier_result_while_a_call_runs(start_gateway):
+    with wire.connect(start_gateway("--progress-seconds", 0)) as connection:
+        shops.create(lambda sql: connection.batch(sql).ok())
+        batch = "DELETE FROM dbo.Src WHERE Id = 2; EXEC scd.LoadShop; EXEC scd.LoadShop"
+        connection.send(m.BATCH, m.wide(batch))
+        early = b""
+        while not (packet := connection.read_packet())[1] & 1:
+            early += packet[8:]
+        assert set(m.Reply(early).kinds) == {"INFO"}
+        assert m.Reply(packet[8:]).ok().rows == [(1, 0, 0, 0, 1, 1), (0, 0, 0, 0, 1, 1)]

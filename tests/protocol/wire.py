@@ -195,7 +195,7 @@ class Connection(Session):
         self.stream.socket.close()
 
     def log_in(self, **fields):
-        self.stream.send_message(m.LOGIN, m.login7(**fields))
+        self.stream.send_message(m.LOGIN, m.login7(**{"library": "wire.py", **fields}))
         self.login_reply = m.Reply(self.stream.read_message())
         return self.login_reply
 
