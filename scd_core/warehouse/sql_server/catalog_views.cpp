@@ -8,20 +8,56 @@
 namespace scd::catalog_views {
 namespace {
 
-TableColumn read_column(const Row& row) {
-    const auto number = [&](size_t i) { return static_cast<int>(std::get<int64_t>(row[i])); };
-    TableColumn column{{to_text(row[0]), {find_type_kind(to_text(row[1])).value_or(TypeKind::Unknown)}}};
+// An alias type stands for its base type, but the built-in CLR types all share one. For a view, sys.columns keeps the
+// types of the day it was made, so it is also described, if the caller may read it.
+constexpr std::string_view table_query =
+    "DECLARE @id int = OBJECT_ID({name}); IF @id IS NULL RETURN; "
+    "SELECT @id, OBJECT_SCHEMA_NAME(@id, {database_id}), OBJECT_NAME(@id, {database_id}); "
+    "SELECT name, TYPE_NAME(CASE WHEN system_type_id = 240 THEN user_type_id ELSE system_type_id END), "
+    "max_length, precision, scale, collation_name, is_nullable, is_identity, "
+    "CASE WHEN is_computed = 1 OR generated_always_type <> 0 THEN 1 ELSE 0 END, default_object_id, column_id "
+    "FROM {sys}.columns WHERE object_id = @id ORDER BY column_id; "
+    "IF NOT EXISTS (SELECT 1 FROM {sys}.views WHERE object_id = @id) RETURN; "
+    "IF HAS_PERMS_BY_NAME({name}, 'OBJECT', 'SELECT') = 0 RETURN; "
+    "DECLARE @all nvarchar(max) = N'SELECT * FROM ' + {name}; EXEC sp_describe_first_result_set @all";
+constexpr size_t catalog_row_width = 11;
+
+// From a type's name, size, precision, scale and collation.
+void read_type(std::span<const Value> cells, TableColumn& column) {
+    const auto number = [&](size_t i) { return static_cast<int>(std::get<int64_t>(cells[i])); };
+    const std::string name = to_text(cells[0]);
     SqlType& type = column.type;
+    type = {find_type_kind(name.substr(0, name.find('('))).value_or(TypeKind::Unknown)};
     if (type.has_length()) {
-        type.length = number(2) < 0 ? max_length : number(2) / (type.is_unicode() ? 2 : 1);
+        type.length = number(1) < 0 ? max_length : number(1) / (type.is_unicode() ? 2 : 1);
     } else if (type.kind == TypeKind::Decimal || type.has_time_scale()) {
-        type.precision = type.kind == TypeKind::Decimal ? number(3) : 0;
-        type.scale = number(4);
+        type.precision = type.kind == TypeKind::Decimal ? number(2) : 0;
+        type.scale = number(3);
     }
-    column.collation = type.is_text() && !is_null(row[5]) ? to_text(row[5]) : "";
+    column.collation = type.is_text() && !is_null(cells[4]) ? to_text(cells[4]) : "";
+}
+
+// From a row of sp_describe_first_result_set, which names no CLR type.
+void refresh_column(Table& view, const Row& described) {
+    constexpr size_t name = 2;
+    constexpr size_t is_nullable = 3;
+    constexpr size_t type = 5;
+    if (const TableColumn* found = view.find(to_text(described.at(name))); found != nullptr) {
+        TableColumn& column = view.columns[static_cast<size_t>(found - view.columns.data())];
+        column.nullable = described[is_nullable] != Value(int64_t{0});
+        if (!is_null(described.at(type))) {
+            read_type(std::span(described).subspan(type), column);
+        }
+    }
+}
+
+TableColumn read_column(const Row& row) {
+    const auto number = [&](size_t i) { return std::get<int64_t>(row[i]); };
+    TableColumn column{{to_text(row[0])}};
+    read_type(std::span(row).subspan(1), column);
     column.nullable = number(6) != 0;
     column.identity = number(7) != 0;
-    column.generated = number(8) != 0 || type.kind == TypeKind::RowVersion;
+    column.generated = number(8) != 0 || column.type.kind == TypeKind::RowVersion;
     column.has_default = number(9) != 0;
     return column;
 }
@@ -55,16 +91,13 @@ std::optional<Table> find_table(Warehouse& warehouse, const TableName& name) {
         return find_temporary_table(warehouse, name);
     }
     std::optional<Table> table;
-    // An alias type stands for its base type, but the built-in CLR types all share one.
-    const std::string name_then_columns = fmt::format(
-        "DECLARE @id int = OBJECT_ID({0}); IF @id IS NULL RETURN; "
-        "SELECT @id, OBJECT_SCHEMA_NAME(@id, {1}), OBJECT_NAME(@id, {1}); "
-        "SELECT name, TYPE_NAME(CASE WHEN system_type_id = 240 THEN user_type_id ELSE system_type_id END), "
-        "max_length, precision, scale, collation_name, is_nullable, is_identity, "
-        "CASE WHEN is_computed = 1 OR generated_always_type <> 0 THEN 1 ELSE 0 END, default_object_id, column_id "
-        "FROM {2}.columns WHERE object_id = @id ORDER BY column_id",
-        sql::quote_text(name.quoted()), database_id_of(name), sys_of(name));
-    warehouse.query(name_then_columns, {}, [&](const Row& row) {
+    const std::string query = fmt::format(table_query, fmt::arg("name", sql::quote_text(name.quoted())),
+                                          fmt::arg("database_id", database_id_of(name)), fmt::arg("sys", sys_of(name)));
+    warehouse.query(query, {}, [&](const Row& row) {
+        if (table && row.size() > catalog_row_width) {
+            refresh_column(*table, row);
+            return;
+        }
         if (table) {
             table->columns.push_back(read_column(row));
             table->generation = std::get<int64_t>(row[10]);

@@ -12,7 +12,7 @@
 namespace scd::catalog_views {
 namespace {
 
-constexpr int deepest_nesting = 32;      // SQL Server's own limit for views
+constexpr size_t deepest_nesting = 32;   // SQL Server's own limit for views
 constexpr int columns_not_bound = 2020;  // an error that follows the rows
 
 enum class Fact : int64_t { Mask, Filter, Computed, Synonym, Reference };
@@ -29,7 +29,7 @@ constexpr std::string_view facts_query =
     "SELECT 3, PARSENAME(base_object_name, 3), PARSENAME(base_object_name, 2), PARSENAME(base_object_name, 1) "
     "FROM {sys}.synonyms WHERE object_id = @id AND PARSENAME(base_object_name, 4) IS NULL; "
     "DECLARE @view nvarchar(517) = (SELECT QUOTENAME(s.name) + N'.' + QUOTENAME(o.name) FROM {sys}.objects AS o JOIN "
-    "{sys}.schemas AS s ON s.schema_id = o.schema_id WHERE o.object_id = @id AND o.type IN ('V', 'IF')); "
+    "{sys}.schemas AS s ON s.schema_id = o.schema_id WHERE o.object_id = @id AND o.type IN ('V', 'IF', 'TF', 'FN')); "
     "IF @view IS NOT NULL SELECT 4, r.referenced_database_name, COALESCE(r.referenced_schema_name, "
     "OBJECT_SCHEMA_NAME(r.referenced_id, COALESCE(DB_ID(r.referenced_database_name), {database_id}))), "
     "r.referenced_entity_name, r.referenced_minor_name, r.is_all_columns_found "
@@ -77,10 +77,15 @@ void add_new(std::vector<std::string>& names, const std::vector<std::string>& mo
     }
 }
 
-HiddenData walk(Warehouse& warehouse, const TableName& name, int depth) {
-    if (depth > deepest_nesting) {
-        fail("{} lies under more than {} views or synonyms.", name.shown(), deepest_nesting);
+// `path` leads here, and stops a function that calls itself.
+HiddenData walk(Warehouse& warehouse, const TableName& name, std::vector<std::string> path) {
+    if (contains_name(path, name.quoted())) {
+        return {};
     }
+    if (path.size() > deepest_nesting) {
+        fail("{} lies under more than {} views, functions or synonyms.", name.shown(), deepest_nesting);
+    }
+    path.push_back(name.quoted());
     HiddenData hidden;
     std::map<std::string, Reference> references;
     for (const Row& fact : read_facts(warehouse, name)) {
@@ -98,7 +103,7 @@ HiddenData walk(Warehouse& warehouse, const TableName& name, int depth) {
                 }
                 break;
             case Fact::Synonym:
-                return walk(warehouse, named_in(fact, name), depth + 1);
+                return walk(warehouse, named_in(fact, name), path);
             case Fact::Reference: {
                 const TableName table = named_in(fact, name);
                 Reference& reference = references.try_emplace(table.quoted(), Reference{table}).first->second;
@@ -110,7 +115,7 @@ HiddenData walk(Warehouse& warehouse, const TableName& name, int depth) {
         }
     }
     for (const auto& [quoted, reference] : references) {
-        const HiddenData beneath = walk(warehouse, reference.table, depth + 1);
+        const HiddenData beneath = walk(warehouse, reference.table, path);
         add_new(hidden.row_filters, beneath.row_filters);
         add_new(hidden.masks_beneath, beneath.masks_beneath);
         for (const std::string& column : beneath.masked_columns) {
@@ -124,6 +129,6 @@ HiddenData walk(Warehouse& warehouse, const TableName& name, int depth) {
 
 }  // namespace
 
-HiddenData hidden_data(Warehouse& warehouse, const TableName& name) { return walk(warehouse, name, 0); }
+HiddenData hidden_data(Warehouse& warehouse, const TableName& name) { return walk(warehouse, name, {}); }
 
 }  // namespace scd::catalog_views

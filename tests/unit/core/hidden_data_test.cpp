@@ -28,6 +28,9 @@ void fill_catalog(ObservedWarehouse& warehouse) {
           "CREATE VIEW dbo.Initials AS SELECT LEFT(Email, 1) AS Initial FROM dbo.People",
           "CREATE VIEW dbo.Nested AS SELECT Initial FROM dbo.Initials",
           "CREATE VIEW dbo.Cities AS SELECT p.City FROM dbo.People AS p JOIN dbo.Regions AS r ON r.Id = p.Id",
+          "CREATE FUNCTION dbo.EmailOf(@id int) RETURNS varchar(40) AS BEGIN RETURN (SELECT MAX(Email) FROM "
+          "dbo.People) END",
+          "CREATE VIEW dbo.Looked AS SELECT dbo.EmailOf(1) AS Email",
           "INSERT INTO dbo.masked_columns VALUES (OBJECT_ID('People'), 'Email', 1), (OBJECT_ID('People'), 'City', 0); "
           "INSERT INTO dbo.computed_columns VALUES (OBJECT_ID('People'), 'Domain', '(right([Email],(3)))'), "
           "(OBJECT_ID('People'), 'Town', '([City])'); "
@@ -37,6 +40,7 @@ void fill_catalog(ObservedWarehouse& warehouse) {
           "(3, OBJECT_ID('People'), 1); "
           "INSERT INTO dbo.uses (entity, referenced_entity_name, referenced_minor_name) VALUES "
           "('Initials', 'People', NULL), ('Initials', 'People', 'Email'), ('Nested', 'Initials', 'Initial'), "
+          "('Looked', 'EmailOf', NULL), ('EmailOf', 'People', 'Email'), ('EmailOf', 'EmailOf', NULL), "
           "('Cities', 'People', 'City'), ('Cities', 'People', 'Id'), ('Cities', 'Alias', NULL)"}) {
         warehouse.run_in_session(batch);
     }
@@ -44,7 +48,8 @@ void fill_catalog(ObservedWarehouse& warehouse) {
 
 }  // namespace
 
-TEST_CASE("masks and row filters are followed through views and synonyms: t-sql" * doctest::skip(!has_server())) {
+TEST_CASE("masks and row filters are followed through views, functions and synonyms: t-sql" *
+          doctest::skip(!has_server())) {
     ObservedWarehouse warehouse(true);
     fill_catalog(warehouse);
     const char* unmasked = "0";
@@ -63,6 +68,7 @@ TEST_CASE("masks and row filters are followed through views and synonyms: t-sql"
     CHECK(hidden_in("Regions") == "||ByRegion");
     CHECK(hidden_in("Nested") == "|dbo.People.Email|");
     CHECK(hidden_in("Cities") == "||ByRegion");
+    CHECK(hidden_in("Looked") == "|dbo.People.Email|");
     warehouse.execute("UPDATE dbo.uses SET is_all_columns_found = 0", {});
     CHECK(hidden_in("Cities") == "|dbo.People.Email,dbo.People.Domain|ByRegion");
     unmasked = "1";
