@@ -3,29 +3,84 @@
 #include <CLI/CLI.hpp>
 #include <cstdlib>
 #include <iostream>
+#include <span>
 
 #include "scd_core/base/error.hpp"
 #include "scd_core/base/text.hpp"
+#include "tds_gateway/service/config_file.hpp"
 
 namespace scd::service {
 namespace {
 
 constexpr int usage_error = 2;
 
+class ConfigReader final : public CLI::ConfigBase {
+public:
+    std::vector<CLI::ConfigItem> from_config(std::istream& input) const override {
+        std::vector<CLI::ConfigItem> found;
+        for (const auto& [name, value] : read_config(input, names)) {
+            found.push_back({{}, name, {value}});
+        }
+        return found;
+    }
+
+    // CLI11 would take an empty value for true.
+    [[nodiscard]] std::string to_flag(const CLI::ConfigItem& item) const override {
+        if (item.inputs.at(0).empty() || item.inputs[0] == "{}") {
+            fail("In the config file, {} needs a value: true or false.", item.name);
+        }
+        return item.inputs[0];
+    }
+
+    std::vector<std::string> names;
+};
+
+// Docker's --env-file leaves a variable's quotes and trailing spaces on it.
+std::string unwrapped(const std::string& typed) {
+    std::string value(trim(typed));
+    return CLI::detail::remove_quotes(value);
+}
+
+// CLI11 would take any text that starts with a digit from 1 to 9 for true.
+std::string true_or_false(const std::string& typed) {
+    const std::string value = unwrapped(typed);
+    if (contains_name({"true", "yes", "y", "on", "1"}, value)) {
+        return "true";
+    }
+    if (!contains_name({"false", "no", "n", "off", "0"}, value)) {
+        throw CLI::ValidationError(fmt::format("'{}' is neither true nor false.", typed));
+    }
+    return "false";
+}
+
+// As from --warehouse-trust-certificate=$UNSET, which CLI11 would take for true.
+void refuse_empty_values(std::span<const char* const> arguments) {
+    for (const std::string_view argument : arguments) {
+        if (argument.starts_with("--") && argument.find('=') == argument.size() - 1) {
+            fail("{} has no value after the =.", argument);
+        }
+    }
+}
+
 // Each flag is also a key of the config file, and a variable: --tls-key is SCD_GATEWAY_TLS_KEY.
 void add_settings(CLI::App& app, Settings& settings) {
     std::string group;
+    const auto config = std::make_shared<ConfigReader>();
     const auto named = [&](CLI::Option* added) {
+        config->names.push_back(added->get_lnames()[0]);
         return added->group(group)->envname("SCD_GATEWAY_" + to_upper(replace_all(added->get_lnames()[0], "-", "_")));
     };
     const auto option = [&](const std::string& name, auto& setting, const std::string& type, const std::string& help) {
-        return named(app.add_option(name, setting, help))->type_name(type)->capture_default_str();
+        return named(app.add_option(name, setting, help))->type_name(type)->capture_default_str()->transform(unwrapped);
+    };
+    const auto flag = [&](const std::string& name, bool& setting, const std::string& help) {
+        named(app.add_flag(name, setting, help))->transform(true_or_false);
     };
     const auto number = [&](const std::string& name, auto& setting, double least, const std::string& help) {
         option(name, setting, "N", help)->check(CLI::Range(least, 1e6).description(""));
     };
     app.set_config("--config", "", "Read settings from this file, as lines of NAME = VALUE")->type_name("FILE");
-    app.allow_config_extras(false);
+    app.config_formatter(config);
 
     group = "Clients";
     option("--listen", settings.listen, "HOST:PORT", "Where clients connect; port 0 picks a free one");
@@ -36,9 +91,9 @@ void add_settings(CLI::App& app, Settings& settings) {
     option("--warehouse", settings.warehouse, "HOST:PORT", "The SQL Server to load");
     option("--warehouse-ca", settings.warehouse_authority, "FILE",
            "Who signed its certificate; else the system's list");
-    named(app.add_flag("--warehouse-trust-certificate", settings.warehouse_trust_certificate,
-                       "Encrypt without checking its certificate"));
-    named(app.add_flag("--warehouse-strict", settings.warehouse_strict, "Use TDS 8.0 strict encryption"));
+    flag("--warehouse-trust-certificate", settings.warehouse_trust_certificate,
+         "Encrypt without checking its certificate");
+    flag("--warehouse-strict", settings.warehouse_strict, "Use TDS 8.0 strict encryption");
     option("--embedded", settings.embedded, "FILE",
            "A SQLite file in its place; the login is SCD_GATEWAY_USER and SCD_GATEWAY_PASSWORD");
 
@@ -92,6 +147,7 @@ Invocation read_command_line(int argument_count, const char* const* arguments) {
         ->callback([&] { invocation.command = Command::Doctor; })
         ->add_option("--database", invocation.login.database, "The database to check; else the login's default")
         ->type_name("NAME");
+    refuse_empty_values({arguments, static_cast<size_t>(argument_count)});
     try {
         app.parse(argument_count, arguments);
     } catch (const CLI::CallForHelp&) {

@@ -26,8 +26,10 @@ std::string quoted(std::string_view name) { return '"' + replace_all(name, "\"",
 
 Database::Database(const std::string& path) : handle_(nullptr, sqlite3_close_v2) {
     sqlite3* db = nullptr;
+    // SQLite would read a name such as file:dw#1.db as a URI, and :memory: as no file at all.
+    const std::string file = path.starts_with('/') ? path : "./" + path;
     const int status =
-        sqlite3_open_v2(path.c_str(), &db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+        sqlite3_open_v2(file.c_str(), &db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
     handle_.reset(db);
     if (status != SQLITE_OK) {
         fail("Cannot open the embedded warehouse {}: {}.", path, sqlite3_errstr(status));
