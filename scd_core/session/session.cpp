@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "scd_core/base/text.hpp"
+#include "scd_core/session/transaction_control.hpp"
 
 namespace scd {
 namespace {
 
 constexpr int longest_label = 250;
-constexpr std::string_view lost_transaction = " Your own transaction was rolled back as well.";
+constexpr std::string_view nothing_written = " Nothing was written.";
 
 // The wait is over by now, so the holder is among the sessions that still have a transaction open.
 std::string name_blockers(Session& session) {
@@ -59,9 +60,34 @@ Session::Session(Warehouse& warehouse, StepListener on_step, const Arguments& ca
 void Session::run_users_sql(std::string_view parameter, std::string_view sql) {
     begin_step("after load");
     try {
+        refuse_transaction_control(sql);
+    } catch (const Error& error) {
+        fail("{}: {}{}", parameter, error.what(), nothing_written);
+    }
+    const Witness witness(*this, began_.time_since_epoch().count());
+    users_sql_ = UsersSql{std::string(parameter), witness, temporaries_};
+    // Inside one more level, a stray COMMIT in a procedure commits nothing.
+    const bool nests = engine() != Engine::Fabric;
+    if (nests) {
+        warehouse_.run_in_session("BEGIN TRANSACTION");
+    }
+    const int64_t depth = count("SELECT @@TRANCOUNT");
+    try {
         execute(sql);
     } catch (const WarehouseError& error) {
+        users_sql_->rolled_back = !witness.is_there(*this);
         throw WarehouseError(error.number, fmt::format("{} failed: {}", parameter, error.what()));
+    }
+    users_sql_->rolled_back = !witness.is_there(*this);
+    if (users_sql_->rolled_back || count("SELECT @@TRANCOUNT") != depth) {
+        constexpr int unbalanced_transaction = 266;
+        throw WarehouseError(
+            unbalanced_transaction,
+            fmt::format("{} failed: it rolled back, or its BEGIN TRANSACTION and COMMIT statements do not pair up.",
+                        parameter));
+    }
+    if (nests) {
+        warehouse_.run_in_session("COMMIT TRANSACTION");
     }
 }
 
@@ -133,9 +159,28 @@ int64_t Session::elapsed_milliseconds() const {
     return std::chrono::round<std::chrono::milliseconds>(Clock::now() - started_).count();
 }
 
+std::string Session::abandon(std::string_view if_undone) {
+    const bool callers_survived = warehouse_.rollback();
+    if (users_sql_ && users_sql_->witness.is_there(*this)) {
+        for (const std::string& name : users_sql_->temporaries) {
+            warehouse_.run_in_session("DROP TABLE IF EXISTS " + name);
+        }
+        return fmt::format(" {} committed, so what the call had written until then is kept.{}", users_sql_->parameter,
+                           callers_survived ? "" : " Your own transaction was committed as well.");
+    }
+    const std::string outcome =
+        users_sql_ && users_sql_->rolled_back
+            ? fmt::format(" The load was rolled back. If {} wrote anything after a ROLLBACK, that is kept.",
+                          users_sql_->parameter)
+            : std::string(if_undone);
+    return outcome + (callers_survived ? "" : " Your own transaction was rolled back as well.");
+}
+
 Report Session::transact(Ending ending, const std::function<Report()>& work) {
     begin_part("");
     temporaries_.clear();
+    users_sql_.reset();
+    began_ = Clock::now();
     warehouse_.begin(patience_);
     bool committing = false;
     try {
@@ -149,19 +194,23 @@ Report Session::transact(Ending ending, const std::function<Report()>& work) {
         }
         return report;
     } catch (const ConnectionLost& error) {
-        throw ConnectionLost(fmt::format("{} {}", error.what(),
-                                         committing
-                                             ? "That was during COMMIT, so the outcome is unknown: EXEC "
-                                               "scd.ShowLoads lists the load if it was kept. Running it again is safe."
-                                             : "Nothing was written."));
+        if (committing) {
+            throw ConnectionLost(
+                fmt::format("{} That was during COMMIT, so the outcome is unknown: EXEC "
+                            "scd.ShowLoads lists the load if it was kept. Running it again is safe.",
+                            error.what()));
+        }
+        throw ConnectionLost(
+            fmt::format("{} Nothing was written{}.", error.what(),
+                        users_sql_ ? ", unless " + users_sql_->parameter + " ended the transaction" : ""));
     } catch (const Cancelled&) {
         warehouse_.rollback();
         throw;
     } catch (const WarehouseError& error) {
-        const bool survived = warehouse_.rollback();
-        fail("{}{} Nothing was written.{}", part_, explain(*this, error), survived ? "" : lost_transaction);
+        const std::string outcome = abandon(nothing_written);
+        throw WarehouseError(error.number, part_ + explain(*this, error) + outcome);
     } catch (const std::exception& error) {
-        fail("{}{}{}", part_, error.what(), warehouse_.rollback() ? "" : lost_transaction);
+        fail("{}{}{}", part_, error.what(), abandon(""));
     }
 }
 

@@ -5,6 +5,7 @@
 #include "scd_core/base/arguments.hpp"
 #include "scd_core/base/error.hpp"
 #include "scd_core/base/report.hpp"
+#include "scd_core/session/witness.hpp"
 #include "scd_core/warehouse/warehouse.hpp"
 
 namespace scd {
@@ -29,7 +30,7 @@ public:
     Value value(std::string_view sql);
     int64_t count(std::string_view sql);
 
-    // Runs SQL from a definition or an argument, and names the parameter if it fails.
+    // Runs SQL from a definition or an argument, and names the parameter if it fails or ends the transaction.
     void run_users_sql(std::string_view parameter, std::string_view sql);
 
     // The table is dropped when the transaction ends.
@@ -44,19 +45,32 @@ public:
     [[nodiscard]] int64_t elapsed_milliseconds() const;
 
     enum class Ending { Commit, RollBack };
-    // All that `work` does is kept or none of it. An error says what became of the transaction.
+    // All that `work` does is kept or none of it. An error says what became of the transaction. One that quotes the
+    // warehouse stays a WarehouseError.
     Report transact(Ending ending, const std::function<Report()>& work);
 
 private:
     using Clock = std::chrono::steady_clock;
 
+    // What is known of the users' SQL that has run in this transaction.
+    struct UsersSql {
+        std::string parameter;
+        Witness witness;
+        std::vector<std::string> temporaries;  // which would outlast the call if it committed
+        bool rolled_back = false;
+    };
+
     [[nodiscard]] std::vector<Variable> used_by(std::string_view sql) const;
+    // Rolls back after a failure, and returns the sentences that say what is left. `if_undone` is the usual one.
+    std::string abandon(std::string_view if_undone);
 
     Warehouse& warehouse_;
     StepListener on_step_;
     std::chrono::seconds patience_;
     std::vector<Variable> variables_;
     std::vector<std::string> temporaries_;
+    Clock::time_point began_;  // the transaction
+    std::optional<UsersSql> users_sql_;
     std::string part_;
     Clock::time_point started_ = Clock::now();
     std::vector<std::pair<std::string, Clock::time_point>> steps_;

@@ -51,7 +51,8 @@ def test_the_callers_options_neither_change_nor_affect_a_split(shop):
     before = shop.value("SELECT @@OPTIONS")
     reply = shop.batch("DECLARE @name nvarchar(max) = 'Shop'; EXEC scd.LoadDimension @name").ok()
     assert reply.rows == [shops.FIRST_LOAD]
-    assert shop.batch("SELECT @@OPTIONS, @@TRANCOUNT").rows == [(before, 0)]
+    assert shop.batch("SELECT @@OPTIONS, @@TRANCOUNT").rows == [(before, 1)]
+    shop.batch("ROLLBACK").ok()
 
 
 def test_a_split_batch_stops_at_its_first_error(shop):
@@ -78,6 +79,7 @@ def test_a_bad_call_or_an_unfaithful_split_runs_nothing(shop):
         "DECLARE @t TABLE (n int) EXEC scd.LoadShop SELECT * FROM @t": "@t",
     }.items():
         assert cause in shop.batch(f"DELETE FROM dbo.Src; {batch}").errors[0]
+    assert "implicit" in shop.call("executesql", "SET IMPLICIT_TRANSACTIONS ON; EXEC scd.LoadShop").errors[0]
     assert "temporary table" in shop.call("executesql", "CREATE TABLE #t (n int) EXEC scd.LoadShop").errors[0]
     assert shop.batch(f"SELECT ({shops.COUNT}), COUNT(*) FROM dbo.Src").rows == [(0, 2)]
 

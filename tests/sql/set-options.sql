@@ -18,8 +18,9 @@ GO
 SELECT @@TRANCOUNT AS depth, @@DATEFIRST AS first_day, @@LOCK_TIMEOUT AS patience,
     @@OPTIONS & (2 + 32 + 256 + 4096 + 16384) AS options;
 --> depth|first_day|patience|options
---> 0|3|12345|16386
+--> 1|3|12345|16386
 GO
+COMMIT;
 SET IMPLICIT_TRANSACTIONS OFF;
 SELECT Id FROM dbo.Dim ORDER BY Id;
 SET ROWCOUNT 0;

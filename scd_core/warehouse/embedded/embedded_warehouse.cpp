@@ -45,8 +45,8 @@ public:
     void begin(milliseconds patience) override {
         session_.database.check_stop();
         patience_ = patience;
-        in_callers_transaction_ = in_transaction();
-        if (in_callers_transaction_) {
+        callers_depth_ = session_.transactions.depth();
+        if (callers_depth_ > 0) {
             session_.transactions.save(std::string(call_savepoint));
         } else {
             session_.transactions.begin();
@@ -56,9 +56,9 @@ public:
 
     void commit() override {
         session_.database.check_stop();
-        if (in_callers_transaction_) {
+        if (callers_depth_ > 0) {
             session_.transactions.release(std::string(call_savepoint));
-        } else {
+        } else if (options_.get("IMPLICIT_TRANSACTIONS") != "ON") {
             session_.transactions.commit();
         }
         in_call_ = false;
@@ -70,12 +70,13 @@ public:
         if (!std::exchange(in_call_, false)) {
             return true;
         }
-        if (!in_callers_transaction_ || !in_transaction() || session_.transactions.is_lost()) {
+        if (!session_.transactions.has_savepoint(std::string(call_savepoint)) || session_.transactions.is_lost()) {
             session_.transactions.rollback();
-            return !in_callers_transaction_;
+            return callers_depth_ == 0;
         }
         session_.transactions.rollback_to(std::string(call_savepoint));
         session_.transactions.release(std::string(call_savepoint));
+        session_.transactions.set_depth(callers_depth_);
         return true;
     }
 
@@ -212,7 +213,7 @@ private:
     Options core_options_;  // those of the Warehouse interface, for the length of a call
     milliseconds patience_ = usual_patience;
     bool in_call_ = false;
-    bool in_callers_transaction_ = false;
+    int callers_depth_ = 0;
 };
 
 }  // namespace

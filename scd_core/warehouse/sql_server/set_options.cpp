@@ -11,10 +11,11 @@ struct Switch {
     bool wanted;
 };
 
+constexpr int64_t implicit_transactions = 2;
 constexpr int64_t ansi_padding = 16;
 
 constexpr Switch switches[] = {
-    {"IMPLICIT_TRANSACTIONS", 2, false},
+    {"IMPLICIT_TRANSACTIONS", implicit_transactions, false},
     {"ANSI_WARNINGS", 8, true},
     {"ANSI_PADDING", ansi_padding, true},
     {"ANSI_NULLS", 32, true},
@@ -29,6 +30,8 @@ constexpr Switch switches[] = {
 }  // namespace
 
 bool CallerOptions::lacks_ansi_padding() const { return bits && (*bits & ansi_padding) == 0; }
+
+bool CallerOptions::has_implicit_transactions() const { return bits && (*bits & implicit_transactions) != 0; }
 
 std::string CallerOptions::neutralizer() const {
     std::string statements = reads_uncommitted ? "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; " : "";

@@ -12,6 +12,7 @@ struct CallerOptions {
     bool reads_uncommitted = false;
 
     [[nodiscard]] bool lacks_ansi_padding() const;
+    [[nodiscard]] bool has_implicit_transactions() const;
     // Statements that put back the defaults. Inside sp_executesql they end with it, even if it is cancelled.
     [[nodiscard]] std::string neutralizer() const;
 };

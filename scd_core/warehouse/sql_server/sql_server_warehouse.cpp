@@ -46,8 +46,9 @@ public:
         if (callers_depth_ > 0 && engine() == Engine::Fabric) {
             fail("Fabric has no savepoints, so this call cannot run inside your transaction. Commit it first.");
         }
-        // A snapshot would date from before the load's lock, and allows no ALTER TABLE.
-        left_snapshot_ = level == snapshot && callers_depth_ == 0;
+        // A snapshot would date from before the load's lock, and allows no ALTER TABLE. But a transaction that the
+        // caller goes on with must begin at the caller's level.
+        left_snapshot_ = level == snapshot && callers_depth_ == 0 && !options_.has_implicit_transactions();
         if (left_snapshot_) {
             client_.run("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
         }
@@ -56,18 +57,23 @@ public:
     }
 
     void commit() override {
-        // Under IMPLICIT_TRANSACTIONS, BEGIN TRANSACTION opens two levels. An attention must not race with the commit.
+        // An attention must not race with the commit.
         const Unwatched unwatched(client_);
         if (callers_depth_ == 0) {
-            client_.run("IF @@TRANCOUNT > 1 COMMIT TRANSACTION; COMMIT TRANSACTION");
+            // Under IMPLICIT_TRANSACTIONS, BEGIN TRANSACTION opens two levels, and the outer one is the caller's to
+            // end.
+            client_.run(options_.has_implicit_transactions() ? "IF @@TRANCOUNT > 1 COMMIT TRANSACTION"
+                                                             : "COMMIT TRANSACTION");
         }
         end_call();
     }
 
     bool rollback() override {
         const Unwatched unwatched(client_);
-        const bool has_savepoint = callers_depth_ > 0 && number_from("SELECT CAST(XACT_STATE() AS int)") == 1;
-        client_.run(has_savepoint ? "ROLLBACK TRANSACTION scd_call" : "IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION");
+        const bool has_savepoint = callers_depth_ > 0 && return_to_savepoint();
+        if (!has_savepoint) {
+            client_.run("IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION");
+        }
         end_call();
         return has_savepoint || callers_depth_ == 0;
     }
@@ -166,6 +172,23 @@ private:
         DbLibClient& client_;
         std::stop_token watched_;
     };
+
+    bool return_to_savepoint() {
+        if (number_from("SELECT CAST(XACT_STATE() AS int)") != 1) {
+            return false;
+        }
+        try {
+            client_.run("ROLLBACK TRANSACTION scd_call");
+        } catch (const WarehouseError&) {
+            return false;  // a user's SQL ended that transaction and began another
+        }
+        // A savepoint does not restore @@TRANCOUNT.
+        const int64_t surplus = number_from("SELECT @@TRANCOUNT") - callers_depth_;
+        for (int64_t level = 0; level < std::abs(surplus); ++level) {
+            client_.run(surplus > 0 ? "COMMIT TRANSACTION" : "BEGIN TRANSACTION");
+        }
+        return true;
+    }
 
     void end_call() {
         patience_.reset();

@@ -17,6 +17,12 @@ bool is_unsupported(const sql::Token& token) {
                              "REVOKE", "DBCC", "BACKUP", "RESTORE", "BULK", "OPEN", "KILL", "RAISERROR"});
 }
 
+// IF @@TRANCOUNT > 0 COMMIT, or ROLLBACK, is how JDBC and FreeTDS end a transaction. It is the only IF.
+bool ends_any_transaction(const Cursor& cursor) {
+    return cursor.at("IF") && same_name(cursor.peek(1).text, "@@TRANCOUNT") && cursor.peek(2).is(">") &&
+           cursor.peek(3).text == "0" && is_one_of(cursor.peek(4), {"COMMIT", "ROLLBACK"});
+}
+
 // Follows one statement's tokens, outside parentheses, to tell its own keywords from the start of the next.
 class Extent {
 public:
@@ -62,6 +68,8 @@ std::vector<sql::Tokens> split_statements(sql::Tokens batch) {
         if (cursor.accept(";")) {
             continue;
         }
+        const sql::Tokens whole = cursor.rest;
+        cursor.rest = whole.subspan(ends_any_transaction(cursor) ? transaction_test_size : 0);
         const Cursor start = cursor;
         if (is_unsupported(start.peek()) || start.at("THROW")) {
             unsupported("{} statements", to_upper(start.peek().text));
@@ -81,7 +89,7 @@ std::vector<sql::Tokens> split_statements(sql::Tokens batch) {
                 cursor.take();
             }
         } while (!cursor.done() && extent.includes(cursor.peek(), cursor.peek(1)));
-        statements.push_back(start.rest.first(start.rest.size() - cursor.rest.size()));
+        statements.push_back(whole.first(whole.size() - cursor.rest.size()));
     }
     return statements;
 }

@@ -76,7 +76,20 @@ int64_t select(Batch& batch, Translator& translator, Cursor& cursor, const std::
     return stream(batch, query, [&](const Row& row) { batch.listener.row(row); });
 }
 
+bool reads_table(sql::Tokens query) {
+    const auto names_table = [](const sql::Token& word, const sql::Token& next) {
+        return (word.is("FROM") || word.is("JOIN")) && next.is_name();
+    };
+    return std::ranges::adjacent_find(query, names_table) != query.end();
+}
+
 void run_statement(Batch& batch, Cursor cursor) {
+    if (cursor.at("IF")) {
+        if (batch.session.transactions.depth() == 0) {
+            return;
+        }
+        cursor.rest = cursor.rest.subspan(transaction_test_size);
+    }
     for (const Handler& handler : handlers) {
         if (cursor.accept(handler.word)) {
             if (handler.writes && !batch.only_describes()) {
@@ -97,7 +110,7 @@ void run_statement(Batch& batch, Cursor cursor) {
         batch.listener.done(StatementKind::Other, std::nullopt);
         return;
     }
-    if (Cursor ahead = cursor; !verb.empty() || (ahead.until({"FROM"}), !ahead.done())) {
+    if (!verb.empty() || reads_table(cursor.rest)) {
         begin_implicit_transaction(batch);
     }
     const auto [kind, run] = verb == "INSERT"   ? std::pair(StatementKind::Insert, &insert)

@@ -70,6 +70,10 @@ void Transactions::save(const std::string& name) {
     savepoints_.push_back(name);
 }
 
+bool Transactions::has_savepoint(const std::string& name) const {
+    return std::ranges::find(savepoints_, name) != savepoints_.end();
+}
+
 size_t Transactions::find_savepoint(const std::string& name) const {
     for (size_t at = savepoints_.size(); at-- > 0;) {
         if (savepoints_[at] == name) {
@@ -80,7 +84,7 @@ size_t Transactions::find_savepoint(const std::string& name) const {
 }
 
 void Transactions::rollback_to(const std::string& name) {
-    if (name == name_ && std::find(savepoints_.begin(), savepoints_.end(), name) == savepoints_.end()) {
+    if (name == name_ && !has_savepoint(name)) {
         rollback();
         return;
     }

@@ -29,6 +29,9 @@ public:
     // Rolls back to the savepoint, or all of the transaction of that name.
     void rollback_to(const std::string& name);
     void release(const std::string& name);
+    [[nodiscard]] bool has_savepoint(const std::string& name) const;
+    // Opens or closes inner levels of a transaction that has begun.
+    void set_depth(int depth) { depth_ = depth; }
 
     void take_write_lock();
     // All of `work` takes effect or none does. Outside a transaction, temporary tables need no lock.
