@@ -4,7 +4,6 @@
 #include <cctype>
 #include <charconv>
 
-#include "scd_core/base/error.hpp"
 #include "scd_core/base/text.hpp"
 
 namespace scd::sql {
@@ -150,11 +149,29 @@ std::string Token::unquoted() const {
                        text.substr(text.size() - 1));
 }
 
-std::vector<Token> tokenize(std::string_view sql) {
-    std::vector<Token> tokens;
+std::optional<Token> take_token(std::string_view& sql) {
     while (!sql.empty()) {
         const size_t gap = gap_length(sql);
-        sql.remove_prefix(gap > 0 ? gap : tokens.emplace_back(first_token(sql)).text.size());
+        if (gap == 0) {
+            const Token token = first_token(sql);
+            sql.remove_prefix(token.text.size());
+            return token;
+        }
+        sql.remove_prefix(gap);
+    }
+    return std::nullopt;
+}
+
+std::vector<Token> tokenize(std::string_view sql) {
+    std::vector<Token> tokens;
+    while (const std::optional<Token> token = take_token(sql)) {
+        if (tokens.size() == max_tokens) {
+            throw TooManyTokens(
+                fmt::format("This batch has more than {} words, constants and symbols, which is the most that the "
+                            "gateway takes apart. Nothing was run. Send it as several batches.",
+                            max_tokens));
+        }
+        tokens.push_back(*token);
     }
     return tokens;
 }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "scd_core/base/error.hpp"
 #include "scd_core/base/sql_type.hpp"
 
 namespace scd::sql {
@@ -24,7 +26,18 @@ struct Token {
 
 using Tokens = std::span<const Token>;
 
-// Splits T-SQL into tokens, dropping spaces and comments. Throws Error for an unclosed quote or comment.
+// A token takes up to 24 times the memory of its text, so a list of them has a limit.
+inline constexpr size_t max_tokens = 2'000'000;
+
+class TooManyTokens : public Error {
+public:
+    using Error::Error;
+};
+
+// Takes a token off the front of `sql`, skipping spaces and comments. Throws Error for an unclosed quote or comment.
+std::optional<Token> take_token(std::string_view& sql);
+
+// All the tokens. Also throws TooManyTokens.
 std::vector<Token> tokenize(std::string_view sql);
 
 // The SQL from the first token to the last, as typed.

@@ -1,5 +1,7 @@
 #include "tds_gateway/catalog/call.hpp"
 
+#include <algorithm>
+
 #include "scd_core/base/error.hpp"
 #include "scd_core/base/text.hpp"
 #include "tds_gateway/catalog/binding.hpp"
@@ -7,6 +9,16 @@
 
 namespace scd::catalog {
 namespace {
+
+std::string without_wrapper_prefix(const std::string& called) {
+    return called.substr(called.starts_with(wrapper_call_prefix) ? wrapper_call_prefix.size() : 0);
+}
+
+// Empty unless the name is Load<dimension>.
+std::string dimension_loaded_by(const std::string& name) {
+    constexpr std::string_view prefix = "Load";
+    return same_name(name.substr(0, prefix.size()), prefix) ? name.substr(prefix.size()) : "";
+}
 
 void check_database(const Call& call, const CallContext& context) {
     if (call.database.empty()) {
@@ -22,7 +34,7 @@ void check_database(const Call& call, const CallContext& context) {
 }  // namespace
 
 Procedure find_procedure(const std::string& called) {
-    const std::string name = called.substr(called.starts_with(wrapper_call_prefix) ? wrapper_call_prefix.size() : 0);
+    const std::string name = without_wrapper_prefix(called);
     std::vector<std::string> names;
     for (const Procedure& procedure : procedures()) {
         if (same_name(procedure.name, name)) {
@@ -30,11 +42,21 @@ Procedure find_procedure(const std::string& called) {
         }
         names.push_back(procedure.name);
     }
-    constexpr std::string_view prefix = "Load";
-    if (name.size() > prefix.size() && same_name(name.substr(0, prefix.size()), prefix)) {
-        return load_procedure(name.substr(prefix.size()));
+    if (const std::string dimension = dimension_loaded_by(name); !dimension.empty()) {
+        return load_procedure(dimension);
     }
     fail("There is no procedure scd.{}.{} EXEC scd.Help lists them.", name, suggestion(name, names));
+}
+
+bool is_built_in(const std::string& procedure) {
+    const std::string name = without_wrapper_prefix(procedure);
+    return std::ranges::any_of(procedures(), [&](const Procedure& each) { return same_name(each.name, name); });
+}
+
+bool is_sites_own(const std::string& procedure, int64_t object_id, const CallContext& context) {
+    const std::string dimension = dimension_loaded_by(without_wrapper_prefix(procedure));
+    return dimension.empty() || (!is_wrapper(context.warehouse(), object_id) &&
+                                 !contains_name(dimension_names(context.warehouse()), dimension));
 }
 
 CallResult run_call(const Call& call, const CallContext& context) {
@@ -54,6 +76,8 @@ CallResult run_call(const Call& call, const CallContext& context) {
         throw;
     } catch (const ConnectionLost&) {
         throw;
+    } catch (const WarehouseError& error) {
+        throw WarehouseError(error.number, fmt::format("scd.{}: {}", procedure.name, error.what()));
     } catch (const Error& error) {
         fail("scd.{}: {}", procedure.name, error.what());
     }

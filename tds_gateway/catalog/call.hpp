@@ -37,7 +37,13 @@ struct CallContext {
     std::function<std::vector<ResultSet>()> status;
 };
 
-// Blocks. Throws Error, and then nothing was written. Success returns 0 to the caller.
+// Whether the name is the gateway's in every database.
+bool is_built_in(const std::string& procedure);
+// Of any other name, for which the warehouse has the object `object_id`: whether that is the site's own procedure. If
+// not, the name is a dimension's load, or the object is the wrapper of one that has been dropped.
+bool is_sites_own(const std::string& procedure, int64_t object_id, const CallContext& context);
+
+// Blocks. Throws Error, which says what became of the transaction. Success returns 0 to the caller.
 CallResult run_call(const Call& call, const CallContext& context);
 
 // The columns of the call's first result set, if it has one. Writes nothing. Arguments may be NULL placeholders.

@@ -56,6 +56,23 @@ void return_outputs(const std::vector<Value>& outputs, std::span<Actual> argumen
 
 }  // namespace
 
+bool CallRunner::is_foreign(const ProcedureName& name) {
+    if (!name.is_call() || !caller_.backend.relays() || catalog::is_built_in(name.procedure)) {
+        return false;
+    }
+    Fragment probe{.sql = fmt::format("DECLARE @database nvarchar(128) = DB_NAME(), @object int = OBJECT_ID({})",
+                                      sql::quote_text(name.quoted())),
+                   .outputs = {{"@database", nvarchar_type(128)}, {"@object", int_type}}};
+    bool foreign = false;
+    if (caller_.backend.run(probe, nullptr) == Execution::DescribedOnly) {
+        without_format_only(true, [&] { foreign = is_foreign(name); });
+    } else if (const auto* object = std::get_if<int64_t>(&probe.outputs[1].value)) {
+        in_database(name.database, to_text(probe.outputs[0].value),
+                    [&] { foreign = catalog::is_sites_own(name.procedure, *object, context_of(caller_)); });
+    }
+    return foreign;
+}
+
 void CallRunner::run(const ProcedureName& name, std::span<Actual> arguments, const std::string& options) {
     // SSMS's Parse and Estimated Plan buttons, and SET FMTONLY, leave the session in a mode in which nothing runs.
     // Only the warehouse knows that for certain.
@@ -68,21 +85,9 @@ void CallRunner::run(const ProcedureName& name, std::span<Actual> arguments, con
     } else if (execution == Execution::NotRun) {
         reply_.message(fmt::format("scd.{} was not run, because NOEXEC, PARSEONLY or SHOWPLAN is on.", name.procedure));
     } else {
-        // The description needs queries of its own.
-        const auto set_format_only = [&](std::string_view state) {
-            Fragment setting{fmt::format("SET FMTONLY {}", state)};
-            caller_.backend.run(setting, nullptr);
-        };
         const bool is_session_wide = !probe.scoped || is_null(evaluate(caller_.backend, "1"));
         std::vector<Column> columns;
-        set_format_only("OFF");
-        try {
-            columns = describe(name, arguments);
-        } catch (const Error&) {
-            set_format_only(is_session_wide ? "ON" : "OFF");
-            throw;
-        }
-        set_format_only(is_session_wide ? "ON" : "OFF");
+        without_format_only(is_session_wide, [&] { columns = describe(name, arguments); });
         if (!columns.empty()) {
             reply_.result({columns});
         }
@@ -118,6 +123,13 @@ void CallRunner::execute(const ProcedureName& name, std::span<Actual> arguments,
     try {
         in_database(name.database, current_database,
                     [&] { result = catalog::run_call(call_of(name, arguments), context); });
+    } catch (const WarehouseError& failure) {
+        caller_.observer.call_ended(&failure);
+        // Callers retry on these two numbers.
+        if (failure.number == deadlock_error || failure.number == lock_timeout_error) {
+            throw;
+        }
+        throw Error(failure.what());
     } catch (const std::exception& failure) {
         caller_.observer.call_ended(&failure);
         throw;
@@ -132,6 +144,21 @@ void CallRunner::execute(const ProcedureName& name, std::span<Actual> arguments,
     for (const ResultSet& rows : result.report.results) {
         reply_.result(rows);
     }
+}
+
+void CallRunner::without_format_only(bool is_session_wide, const std::function<void()>& work) {
+    const auto set_format_only = [&](bool on) {
+        Fragment setting{on ? "SET FMTONLY ON" : "SET FMTONLY OFF"};
+        caller_.backend.run(setting, nullptr);
+    };
+    set_format_only(false);
+    try {
+        work();
+    } catch (const Error&) {
+        set_format_only(is_session_wide);
+        throw;
+    }
+    set_format_only(is_session_wide);
 }
 
 void CallRunner::in_database(const std::string& wanted, const std::string& current, const std::function<void()>& work) {

@@ -35,12 +35,17 @@ public:
     CallRunner(const Caller& caller, const tds::Request& request, tds::Reply& reply)
         : caller_(caller), request_(request), reply_(reply) {}
 
+    // Whether the name, though in the scd schema, is that of a site's own procedure, which the warehouse must run.
+    bool is_foreign(const ProcedureName& name);
+
     // `options` are SET statements that are in force for the call, though not in the session.
     void run(const ProcedureName& name, std::span<Actual> arguments, const std::string& options);
     std::vector<Column> describe(const ProcedureName& name, std::span<const Actual> arguments);
 
 private:
     void execute(const ProcedureName& name, std::span<Actual> arguments, const std::string& current_database);
+    // Runs queries for a caller who has SET FMTONLY ON.
+    void without_format_only(bool is_session_wide, const std::function<void()>& work);
     void in_database(const std::string& wanted, const std::string& current, const std::function<void()>& work);
 
     const Caller& caller_;

@@ -67,12 +67,16 @@ void Interpreter::run(const std::string& sql, Scope& scope) {
         route == Route::Wrappers ? run_for_wrappers(sql, scope) : run_whole(sql, scope);
         return;
     }
+    if (const auto whole = wholly_foreign(sql, scope)) {
+        run_whole(*whole, scope);
+        return;
+    }
     for (const Step& step : split_batch(sql, scope)) {
         if (request_.stop.stop_requested()) {
             throw Cancelled();
         }
-        const auto* call = std::get_if<CallStep>(&step);
-        call != nullptr ? exec(*call, scope) : forward(std::get<ForwardStep>(step), scope);
+        const ForwardStep* forwarded = forwarded_part(step);
+        forwarded != nullptr ? forward(*forwarded, scope) : exec(std::get<CallStep>(step), scope);
     }
 }
 
@@ -80,11 +84,15 @@ std::vector<Column> Interpreter::describe(const std::string& sql, Scope& scope) 
     if (route_of(sql, scope) != Route::Split) {
         return caller_.backend.describe(sql, scope.variables);
     }
+    if (const auto whole = wholly_foreign(sql, scope)) {
+        return caller_.backend.describe(*whole, scope.variables);
+    }
     for (const Step& step : split_batch(sql, scope)) {
         std::vector<Column> columns;
-        if (const auto* call = std::get_if<CallStep>(&step)) {
-            const ProcedureName& name = call->statement.name;
-            std::vector<Actual> arguments = actuals_of(call->statement, scope);
+        if (const ForwardStep* forwarded = forwarded_part(step); forwarded == nullptr) {
+            const ExecStatement& statement = std::get<CallStep>(step).statement;
+            const ProcedureName& name = statement.name;
+            std::vector<Actual> arguments = actuals_of(statement, scope);
             if (name.is_call()) {
                 columns = calls_.describe(name, arguments);
             } else if (name.is_system("sp_executesql")) {
@@ -93,8 +101,8 @@ std::vector<Column> Interpreter::describe(const std::string& sql, Scope& scope) 
             } else {
                 columns = description_of({}, caller_.collation, {}).columns;
             }
-        } else if (const auto& forwarded = std::get<ForwardStep>(step); forwarded.may_return_rows) {
-            columns = caller_.backend.describe(forwarded.sql, variables_named(forwarded.inputs, scope));
+        } else if (forwarded->may_return_rows) {
+            columns = caller_.backend.describe(forwarded->sql, variables_named(forwarded->inputs, scope));
         }
         if (!columns.empty()) {
             return columns;
@@ -112,18 +120,22 @@ void Interpreter::invoke(const ProcedureName& name, std::span<Actual> arguments,
     } else if (name.is_system("sp_describe_first_result_set")) {
         describe_first_result_set(name, arguments);
     } else {
-        std::vector<Actual> numbered(arguments.begin(), arguments.end());
-        std::vector<std::string> operands;
-        for (Actual& argument : numbered) {
-            const std::string parameter = std::exchange(argument.name, "");
-            const std::string variable = fmt::format("@P{}{}", operands.size() + 1, argument.output ? " OUTPUT" : "");
-            operands.push_back((parameter.empty() ? "" : parameter + " = ") + (argument.value ? variable : "DEFAULT"));
-            argument.value = argument.value.value_or(Value());
-        }
-        run_parameterized(fmt::format("EXEC {} {}", name.quoted(), join(operands, ", ")), "", numbered);
-        for (size_t at = 0; at < arguments.size(); ++at) {
-            arguments[at].value = numbered[at].value;
-        }
+        invoke_foreign(name, arguments);
+    }
+}
+
+void Interpreter::invoke_foreign(const ProcedureName& name, std::span<Actual> arguments) {
+    std::vector<Actual> numbered(arguments.begin(), arguments.end());
+    std::vector<std::string> operands;
+    for (Actual& argument : numbered) {
+        const std::string parameter = std::exchange(argument.name, "");
+        const std::string variable = fmt::format("@P{}{}", operands.size() + 1, argument.output ? " OUTPUT" : "");
+        operands.push_back((parameter.empty() ? "" : parameter + " = ") + (argument.value ? variable : "DEFAULT"));
+        argument.value = argument.value.value_or(Value());
+    }
+    run_parameterized(fmt::format("EXEC {} {}", name.quoted(), join(operands, ", ")), "", numbered);
+    for (size_t at = 0; at < arguments.size(); ++at) {
+        arguments[at].value = numbered[at].value;
     }
 }
 
@@ -137,6 +149,23 @@ void Interpreter::run_parameterized(const std::string& sql, const std::string& d
     run(sql, parameters.scope);
     parameters.return_outputs();
     --nesting_;
+}
+
+std::optional<std::string> Interpreter::wholly_foreign(const std::string& sql, const Scope& scope) {
+    if (!caller_.backend.relays() ||
+        !std::ranges::all_of(procedures_split_out(sql, scope),
+                             [&](const ProcedureName& name) { return is_foreign(name); })) {
+        return std::nullopt;
+    }
+    return without_call_escapes(sql, scope.variables, scope.outputs);
+}
+
+const ForwardStep* Interpreter::forwarded_part(const Step& step) {
+    const auto* call = std::get_if<CallStep>(&step);
+    if (call == nullptr) {
+        return &std::get<ForwardStep>(step);
+    }
+    return is_foreign(call->statement.name) ? &call->as_written : nullptr;
 }
 
 void Interpreter::forward(const ForwardStep& step, Scope& scope) {

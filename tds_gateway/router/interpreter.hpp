@@ -16,9 +16,16 @@ public:
     std::vector<Column> describe(const std::string& sql, Scope& scope);
 
     void invoke(const ProcedureName& name, std::span<Actual> arguments, const std::string& options = "");
+    bool is_foreign(const ProcedureName& name) { return calls_.is_foreign(name); }
+    // As a statement for the warehouse.
+    void invoke_foreign(const ProcedureName& name, std::span<Actual> arguments);
     void run_parameterized(const std::string& sql, const std::string& declarations, std::span<Actual> arguments);
 
 private:
+    // The batch for the warehouse, if all that looks like a call in it is a site's own procedure.
+    std::optional<std::string> wholly_foreign(const std::string& sql, const Scope& scope);
+    // Null for a call that is the gateway's.
+    const ForwardStep* forwarded_part(const Step& step);
     void forward(const ForwardStep& step, Scope& scope);
     void exec(const CallStep& step, Scope& scope);
     void run_for_wrappers(const std::string& sql, Scope& scope);

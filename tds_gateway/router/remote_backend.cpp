@@ -189,8 +189,12 @@ void RemoteBackend::pass(const tds::Rpc& rpc, tds::Reply& reply) {
         track_transaction(token, announced_);
         reply.pass(token);
     };
-    exchange({PacketType::Rpc, Bytes(rpc.bytes.begin(), rpc.bytes.end()), stop_},
-             [&](tds::ByteView piece, bool ends) { scanner.feed(piece, ends, read); });
+    exchange({PacketType::Rpc, Bytes(rpc.bytes.begin(), rpc.bytes.end()), stop_}, [&](tds::ByteView piece, bool ends) {
+        scanner.feed(piece, ends, read);
+        if (!ends) {
+            reply.flush();
+        }
+    });
 }
 
 }  // namespace scd::router

@@ -74,12 +74,37 @@ Route route_of_clauses(const std::vector<Clause>& clauses, const Scope& scope, i
     return route;
 }
 
+// For a batch too large to keep all its tokens: looks only at the first few of each statement that could be a call.
+bool holds_call(std::string_view sql, const Scope& scope, int nesting) {
+    constexpr size_t longest_head = 16;  // EXEC @rc = server.db.sys.sp_executesql;1 @stmt = N'...'
+    try {
+        for (bool is_first = true; const auto token = sql::take_token(sql); is_first = is_first && token->is(";")) {
+            if (!is_first && !token->is("EXEC") && !token->is("EXECUTE") && !token->is("CALL")) {
+                continue;
+            }
+            std::vector<sql::Token> head{token->is("CALL") ? sql::Token{sql::TokenKind::Word, "EXEC"} : *token};
+            std::string_view ahead = sql;
+            for (std::optional<sql::Token> next; head.size() < longest_head && (next = sql::take_token(ahead));) {
+                head.push_back(*next);
+            }
+            if (exec_at({head}, is_first, scope, nesting)) {
+                return true;
+            }
+        }
+    } catch (const Error&) {
+        return false;  // an unclosed quote
+    }
+    return false;
+}
+
 Route route_at(std::string_view sql, const Scope& scope, int nesting) {
     std::string text;
     std::vector<sql::Token> tokens;
     try {
         text = without_call_escapes(sql, scope.variables, scope.outputs);
         tokens = sql::tokenize(text);
+    } catch (const sql::TooManyTokens&) {
+        return holds_call(sql, scope, nesting) ? Route::Split : Route::Warehouse;  // the split then refuses it
     } catch (const Error&) {
         return Route::Warehouse;  // an unclosed quote, which it reports in its own words
     }
@@ -104,6 +129,19 @@ bool may_hold_call(tds::ByteView text) {
 }
 
 Route route_of(std::string_view sql, const Scope& scope) { return route_at(sql, scope, 0); }
+
+std::vector<ProcedureName> procedures_split_out(std::string_view sql, const Scope& scope) {
+    const std::string text = without_call_escapes(sql, scope.variables, scope.outputs);
+    const std::vector<sql::Token> tokens = sql::tokenize(text);
+    const std::vector<Clause> clauses = outline(tokens);
+    std::vector<ProcedureName> names;
+    for (size_t at = 0; at < clauses.size() && names.size() <= max_calls; ++at) {
+        if (auto exec = gateway_exec(clauses[at], at == 0, scope)) {
+            names.push_back(take_exec_head(*exec).value().name);
+        }
+    }
+    return names;
+}
 
 std::optional<sql::Tokens> gateway_exec(const Clause& clause, bool is_first, const Scope& scope) {
     return exec_at(clause, is_first, scope, 0);

@@ -7,6 +7,8 @@
 // Decides who runs a batch.
 namespace scd::router {
 
+inline constexpr size_t max_calls = 10'000;  // in a batch
+
 enum class Route {
     Warehouse,  // it holds no call
     Wrappers,   // it holds a call that cannot be split out, so it goes whole to the warehouse
@@ -17,6 +19,9 @@ enum class Route {
 bool may_hold_call(tds::ByteView text);
 
 Route route_of(std::string_view sql, const Scope& scope);
+
+// The procedure of each statement that a split takes out.
+std::vector<ProcedureName> procedures_split_out(std::string_view sql, const Scope& scope);
 
 // What follows EXEC, if the clause is a call, or an sp_executesql or sp_describe_first_result_set of one.
 // A batch's first statement needs no EXEC.

@@ -249,8 +249,13 @@ bool Router::owns(const tds::Rpc& rpc) const {
 void Router::serve_rpc(const tds::Rpc& rpc, const tds::Request& request, tds::Reply& reply) {
     reply.begin_procedure();
     Interpreter interpreter(caller_, request, reply);
-    std::vector<Actual> arguments = actuals_of(rpc);
     const auto name = parse_procedure_name(rpc.name);
+    if (name && interpreter.is_foreign(*name)) {
+        reply.leave_procedure_to_warehouse();
+        pass(rpc, reply);
+        return;
+    }
+    std::vector<Actual> arguments = actuals_of(rpc);
     if (!name) {
         if (!trim(rpc.name).starts_with('{')) {
             fail("Could not find stored procedure '{}'.", rpc.name);
@@ -275,8 +280,13 @@ void Router::serve_rpc(const tds::Rpc& rpc, const tds::Request& request, tds::Re
 void Router::prepare(const ProcedureName& name, std::span<Actual> arguments, Interpreter& interpreter,
                      tds::Reply& reply) {
     const auto execute = [&](const Prepared& statement, std::span<Actual> values) {
-        statement.procedure ? interpreter.invoke(*statement.procedure, values)
-                            : interpreter.run_parameterized(statement.sql, statement.declarations, values);
+        if (!statement.procedure) {
+            interpreter.run_parameterized(statement.sql, statement.declarations, values);
+        } else if (interpreter.is_foreign(*statement.procedure)) {
+            interpreter.invoke_foreign(*statement.procedure, values);
+        } else {
+            interpreter.invoke(*statement.procedure, values);
+        }
     };
     if (arguments.empty()) {
         fail("{} needs a handle.", name.procedure);

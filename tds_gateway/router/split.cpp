@@ -15,7 +15,6 @@ using sql::TokenKind;
 using Clauses = std::span<const Clause>;
 
 constexpr size_t max_carried_variables = 2100;
-constexpr size_t max_calls = 10'000;
 constexpr size_t max_options_size = size_t{8} * 1024;
 
 [[noreturn]] void refuse(std::string_view what) {
@@ -100,6 +99,10 @@ private:
         if (++calls_ > max_calls) {
             fail("A batch may hold at most {} scd calls.", max_calls);
         }
+        ForwardStep as_written{.sql = use_ + options_ + "EXEC " + std::string(sql::text_of(tokens)),
+                               .scoped = !use_.empty() || !options_.empty(),
+                               .may_return_rows = true};
+        const sql::Token* last = &tokens.back();
         ExecStatement statement = take_exec_head(tokens).value();
         take_operands(tokens, statement);
         if (statement.name.database.empty()) {
@@ -113,7 +116,8 @@ private:
                 require_carried(scope_.at(operand.variable));
             }
         }
-        steps_.emplace_back(CallStep{std::move(statement), options_});
+        carry_variables(as_written, scope_.variables.size(), last);
+        steps_.emplace_back(CallStep{std::move(statement), options_, std::move(as_written)});
     }
 
     void forward(Clauses clauses, bool precedes_call) {
@@ -179,6 +183,10 @@ private:
         const bool takes_variable = clause.tokens.back().kind == TokenKind::Variable;
         if (precedes_call && (clause.controlled || takes_variable || options_.size() > max_options_size)) {
             refuse("a parameterized or dynamic batch can only set a few fixed options, unconditionally, before a call");
+        }
+        if (precedes_call && clause.tokens.back().is("ON") &&
+            (clause.mentions("IMPLICIT_TRANSACTIONS") || clause.mentions("ANSI_DEFAULTS"))) {
+            refuse("a parameterized or dynamic batch cannot turn implicit transactions on for a call");
         }
         const std::string statement = join(clause.tokens, " ", &sql::Token::text) + "; ";
         if (is_use) {

@@ -20,7 +20,8 @@ struct ForwardStep {
 
 struct CallStep {
     ExecStatement statement;
-    std::string options;  // in a nested scope, the SET statements so far
+    std::string options;     // in a nested scope, the SET statements so far
+    ForwardStep as_written;  // for the warehouse, if the procedure turns out to be the site's own
 };
 
 using Step = std::variant<ForwardStep, CallStep>;

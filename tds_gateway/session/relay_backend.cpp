@@ -82,7 +82,8 @@ Task<> RelayBackend::when_idle(std::function<void()> action) {
 Task<> RelayBackend::send_and_receive(const Outgoing& request, Piece& piece) {
     const std::function<void()> send = [&] {
         link().begin(request.type, request.reset_bits, WarehouseLink::Reading::Followed);
-        link().write(tds::with_headers(link().transaction, request.body));
+        link().write(tds::with_headers(link().transaction, {}));
+        link().write(request.body);
         link().end();
     };
     co_await when_idle(send);

@@ -43,6 +43,8 @@ public:
     // Between two RPCs of one message.
     void next_rpc();
     void begin_procedure() { ++depth_; }
+    // Takes that back: the warehouse's own tokens will end it.
+    void leave_procedure_to_warehouse() { --depth_; }
     // `values` pairs the ordinal of each OUTPUT parameter with its value. Writes nothing if it throws.
     void end_procedure(std::span<const RpcParameter> parameters = {},
                        std::vector<std::pair<size_t, Value>> values = {});

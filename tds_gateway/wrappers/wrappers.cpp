@@ -6,6 +6,7 @@
 #include "scd_core/definition/registry.hpp"
 #include "scd_core/definition/syntax.hpp"
 #include "scd_core/sql/quoting.hpp"
+#include "scd_core/sql/sqlcmd.hpp"
 
 namespace scd::catalog {
 namespace {
@@ -94,6 +95,10 @@ std::string wrapper(const Procedure& procedure) {
 std::string drop_in(const std::string& typed_name, const Procedure& load) {
     TableName name = parse_table_name(typed_name);
     name = {"", name.schema.empty() ? "dbo" : name.schema, name.name};
+    sql::require_safe_in_script(name.quoted());
+    if (same_name(name.schema, "scd") && (same_name(name.name, load.name) || is_built_in(name.name))) {
+        fail("It would replace the wrapper {}.", name.shown());
+    }
     return definition(name.quoted(), load.parameters,
                       fmt::format("    SET @Output = COALESCE(@Output, N'NONE');\n    EXEC {}{};\n", local_name(load),
                                   listed(load.parameters, "        ", passed_on)));
@@ -108,9 +113,14 @@ std::string script(const Arguments& arguments, const CallContext& context) {
     for (const StoredDefinition& stored : arguments.has("Dimension")
                                               ? std::vector{require_definition(session, arguments.text("Dimension"))}
                                               : list_definitions(session)) {
+        sql::require_safe_in_script(stored.name);
         const Procedure load = load_procedure(stored.name);
         text += wrapper(load);
-        text += stored.arguments.has("DropIn") ? drop_in(stored.arguments.text("DropIn"), load) : "";
+        try {
+            text += stored.arguments.has("DropIn") ? drop_in(stored.arguments.text("DropIn"), load) : "";
+        } catch (const Error& error) {
+            fail("The @DropIn of {}: {} Define the dimension again with another.", stored.name, error.what());
+        }
     }
     return text;
 }
@@ -129,6 +139,13 @@ Report script_wrappers(const Arguments& arguments, const CallContext& context) {
 }
 
 }  // namespace
+
+bool is_wrapper(Warehouse& warehouse, int64_t object_id) {
+    bool found = false;
+    warehouse.query(fmt::format("SELECT 1 WHERE OBJECT_DEFINITION({}) LIKE N'%EXEC scd.FindGateway %'", object_id), {},
+                    [&](const Row& /*row*/) { found = true; });
+    return found;
+}
 
 Procedure script_wrappers_procedure() {
     return {"ScriptWrappers",

@@ -10,6 +10,9 @@ namespace scd::catalog {
 // points at SQL Server itself fails instead of looping.
 inline constexpr std::string_view wrapper_call_prefix = "gateway_";
 
+// Whether the object is a wrapper, as far as the caller may read its text.
+bool is_wrapper(Warehouse& warehouse, int64_t object_id);
+
 // scd.ScriptWrappers: prints the T-SQL procedures that forward calls over the linked server.
 Procedure script_wrappers_procedure();
 

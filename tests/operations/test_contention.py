@@ -69,8 +69,9 @@ def test_a_held_lock_times_out_and_names_its_holder(client, gateway):
         session = holder.value("SELECT @@SPID")
         holder.run("BEGIN TRANSACTION")
         holder.run(shop.load)
-        with pytest.raises(pytds.DatabaseError, match=rf"session {session}\b"):
+        with pytest.raises(pytds.DatabaseError, match=rf"session {session}\b") as timeout:
             client.run(shop.load + ", @LockTimeoutSeconds = 1")
+        assert timeout.value.number == 1222
         holder.run("ROLLBACK TRANSACTION")
     assert shop.versions() == shop.before
     client.run(shop.load)
@@ -87,7 +88,8 @@ def wait_until_locked(observer, table):
 
 
 @pytest.mark.only("t-sql")
-def test_a_deadlock_victim_writes_nothing_and_can_be_retried(client, warehouse):
+@pytest.mark.parametrize("procedure", ["scd.LoadShop", "scd.LoadAll"])
+def test_a_deadlock_victim_writes_nothing_and_can_be_retried(client, warehouse, procedure):
     """The load holds the dimension and wants Audit; its rival holds Audit and wants the dimension."""
     tables = ["dbo.Arrival", "dbo.Gate", "dbo.Audit"]
     for table in tables:
@@ -106,13 +108,14 @@ def test_a_deadlock_victim_writes_nothing_and_can_be_retried(client, warehouse):
             rival.run("SET DEADLOCK_PRIORITY HIGH")
         rival.run("BEGIN TRANSACTION; UPDATE dbo.Audit SET n = 2")
         gatekeeper.run("BEGIN TRANSACTION; UPDATE dbo.Gate SET n = 2")
-        load = pool.submit(client.run, shop.load)
+        load = pool.submit(client.run, shop.load.replace("scd.LoadShop", procedure))
         wait_until_locked(observer, "dbo.Arrival")
         rivalry = pool.submit(rival.run, "UPDATE dbo.Dim SET City = City; ROLLBACK TRANSACTION")
         time.sleep(3)  # past the rival's own, single, search for a cycle
         gatekeeper.run("ROLLBACK TRANSACTION")
-        with pytest.raises(pytds.DatabaseError, match="deadlock victim"):
+        with pytest.raises(pytds.DatabaseError, match="deadlock victim") as victim:
             load.result()
+        assert victim.value.number == 1205
         rivalry.result()
     assert shop.versions() == shop.before
     client.run(shop.load)

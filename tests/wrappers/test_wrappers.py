@@ -137,3 +137,27 @@ def test_a_wrapper_refuses_a_transaction(installed, client):
     route_locally(installed, client, "SELECT 1")
     with pytest.raises(pytds.DatabaseError, match="cannot join a transaction"):
         installed.run("BEGIN TRANSACTION; EXEC scd.LoadShop")
+
+
+@pytest.mark.only("t-sql")
+def test_the_wrapper_of_a_dropped_dimension_is_not_relayed_to(installed, client):
+    client.run("EXEC scd.DropDimension 'Shop'")
+    with pytest.raises(pytds.DatabaseError, match="No dimension named Shop"):
+        client.run("EXEC scd.LoadShop")
+
+
+@pytest.mark.parametrize(
+    "name, cause",
+    [
+        ("[a\nGO\nDROP TABLE dbo.Dim\nGO\n]", "line break"),
+        ("[a\r!!dir]", "line break"),
+        ("[a\n:r other.sql\n].b", "line break"),
+        ("[$(SQLCMDPASSWORD)]", "variable"),
+        ("scd.LoadShop", "replace the wrapper"),
+    ],
+)
+def test_a_stored_drop_in_cannot_bring_commands_into_the_script(client, name, cause):
+    Shop(client, members=3, definition=", @DropIn = 'UpsertShop'")
+    client.run(f"UPDATE scd.Dimensions SET Definition = REPLACE(Definition, 'UpsertShop', '{name}')")
+    with pytest.raises(pytds.DatabaseError, match=f"@DropIn of Shop.*{cause}"):
+        client.run("EXEC scd.ScriptWrappers")

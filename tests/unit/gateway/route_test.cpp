@@ -32,6 +32,14 @@ TEST_CASE("gateway: a call that always runs, once, is split out") {
                                });
 }
 
+TEST_CASE("gateway: a batch with too many tokens to split is relayed, unless it holds a call") {
+    const std::string huge = "SELECT 1 FROM scd.Loads" + std::string(sql::max_tokens, ',');
+    CHECK(route_of(huge + " EXEC dbo.scd", {}) == Route::Warehouse);
+    for (const std::string& batch : {"scd.Help " + huge, huge + " {? = call scd.Help}", huge + " EXEC ('scd.Help')"}) {
+        CHECK(route_of(batch, {}) == Route::Split);
+    }
+}
+
 TEST_CASE("gateway: any other call is left to the wrappers") {
     check_routes(Route::Wrappers, {
                                       "IF EXISTS (SELECT 1) EXEC scd.Help",
