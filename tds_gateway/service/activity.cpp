@@ -9,6 +9,17 @@ namespace scd::service {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+// The warehouse's words may quote any value of any table.
+std::string safe_to_log(const std::exception& failure) {
+    const auto* refusal = dynamic_cast<const WarehouseError*>(&failure);
+    return refusal != nullptr ? fmt::format("Warehouse error {}. Only the caller gets its text.", refusal->number)
+                              : failure.what();
+}
+
+}  // namespace
+
 Activity::Member::Member(Activity& activity, uint64_t connection, std::string login)
     : activity_(activity), connection_(connection), login_(std::move(login)) {
     const std::lock_guard lock(activity_.mutex_);
@@ -48,7 +59,8 @@ void Activity::Member::call_ended(const std::exception* failure) {
                              : cancelled        ? "cancelled"
                                                 : "failed"},
                  {"milliseconds", elapsed / 1ms},
-                 {"error", failure != nullptr ? failure->what() : ""}});
+                 {"error", failure != nullptr ? safe_to_log(*failure) : ""},
+                 {"step", failure != nullptr ? call.step : ""}});
 }
 
 std::vector<ResultSet> Activity::Member::status(const std::function<bool()>& sees_all) {

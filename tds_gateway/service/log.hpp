@@ -22,6 +22,8 @@ using Fields = std::initializer_list<Field>;
 
 // Logs go to standard error. The trace is written only if a file is named.
 void start_logging(const std::string& level, const std::string& trace_file);
+// Writes the lines that still wait. If nobody takes them, ends the process with status 0.
+void finish_logging();
 
 void log_debug(std::string_view event, Fields fields = {});
 void log_info(std::string_view event, Fields fields = {});

@@ -187,6 +187,7 @@ void serve(Settings settings) {
         open_embedded(settings.embedded, {});  // a bad path fails now, not at the first login
     }
     Server(settings).run();
+    finish_logging();
 }
 
 }  // namespace scd::service

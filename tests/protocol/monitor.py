@@ -5,7 +5,7 @@ import re
 
 
 def fetch(gateway, path):
-    port = re.search(r'event=monitoring listen="127.0.0.1:(\d+)"', gateway.log.read_text())[1]
+    port = gateway.logged(r'event=monitoring listen="127.0.0.1:(\d+)"')[1]
     connection = http.client.HTTPConnection("127.0.0.1", int(port), timeout=60)
     connection.request("GET", path)
     with connection.getresponse() as response:

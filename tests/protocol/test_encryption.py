@@ -110,6 +110,7 @@ def test_entra_token_passes_through(start_front, gateway_to, certificate, tmp_pa
     for library in (TOKEN_IN_LOGIN, TOKEN_ON_REQUEST):
         assert log_in(library, TOKEN) == [2, 7]
         assert log_in(library, "entra-token-expired") == ["Login failed."]
+    gateway.stop()
     assert "entra-token" not in trace.read_text() + gateway.log.read_text()
 
 
@@ -120,6 +121,7 @@ def test_failed_logins_are_slowed(gateway, warehouse):
     assert time.monotonic() - start >= 0.25 + 0.5
     with gateway.connect() as client:
         assert client.value("SELECT 1") == 1
+    gateway.stop()
     log = gateway.log.read_text()
     assert log.count("event=login_failed") == 2 and "Wrong-password" not in log and warehouse.password not in log
 

@@ -40,6 +40,18 @@ def test_large_messages_do_not_fill_memory(start_gateway):
         assert resident_mib(gateway, "VmHWM") < 60
 
 
+@pytest.mark.uninstrumented
+@pytest.mark.only("embedded")
+@pytest.mark.parametrize("relays", [False, True], ids=["embedded", "relay"])
+def test_a_large_batch_takes_a_small_multiple_of_its_size(gateway, start_gateway, relays):
+    front = start_gateway("--warehouse", gateway.address, "--warehouse-trust-certificate") if relays else gateway
+    dense = "SELECT 1 FROM scd.Loads WHERE 1 IN (" + "1," * 4_500_000 + "1)"  # 18 MB on the wire
+    with wire.connect(front, packet_size=32000) as connection:
+        assert "several batches" in connection.batch(f"EXEC scd.Help; {dense}", size=32000).errors[0]
+        assert "several batches" in connection.batch(dense, size=32000).errors[0]
+    assert resident_mib(front, "VmHWM") < 220
+
+
 @pytest.mark.only("embedded")
 def test_connections_share_one_memory_budget(start_gateway):
     gateway = start_gateway("--max-buffer-mib", 2, "--metrics", "127.0.0.1:0")
@@ -80,7 +92,7 @@ def test_running_out_of_descriptors_is_a_refusal_and_no_hang(start_gateway, prog
             assert open_connections.enter_context(wire.connect(gateway)).value("SELECT 1") == 1
         with wire.Connection(gateway.host, gateway.port) as surplus:
             assert "limit of 10 connections" in surplus.log_in().errors[0]
-    assert "event=too_few_descriptors" in gateway.log.read_text()
+    assert gateway.logged("event=too_few_descriptors")
 
 
 def test_malformed_input_ends_only_its_own_connection(gateway, raw):

@@ -51,11 +51,49 @@ def test_the_trace_shows_shapes_and_no_values(start_gateway, warehouse, tmp_path
         connection.batch("SELECT 'hush1', 0xABCDEF, 424242 /* hush2 */; EXEC dbo.SetPassword hush3, [hush4]")
         connection.call("executesql", "SELECT @a, N'hush5'", "@a nvarchar(9)", "hush6")
         connection.call("[scd].Help;1", m.parameter("Help", "@Procedure"))
+    gateway.stop()
     trace = (tmp_path / "trace.log").read_text()
     assert not re.search("hush|ABCDEF|424242", trace) and warehouse.password not in trace
     assert len(trace.splitlines()) == 4
     for shape in ['"Some\\nTool"', "batch: SELECT '' , 0x , 0", "SELECT @a , N''", "[scd].Help;1(@Procedure 0xE7"]:
         assert shape in trace
+
+
+def test_a_value_in_a_warehouse_error_reaches_only_the_caller(gateway, shop):
+    after_load = "SELECT CAST(City AS int) FROM dbo.Src WHERE Id = 1"
+    shop.batch(shops.DEFINITION.format("Shop", "Dim") + f", @AfterLoad = '{after_load}'").ok()
+    [(number, _, text)] = shop.call("scd.LoadShop").all("ERROR")
+    assert number == 50000 and "Oslo" in text
+    assert gateway.logged(r'outcome="failed" .* error="Warehouse error \d+\..*" step="after load"')
+    assert "Oslo" not in gateway.log.read_text()
+
+
+@pytest.mark.only("embedded")
+def test_a_log_and_a_trace_that_nobody_reads_hold_up_no_caller(start_gateway, program, tmp_path):
+    pipe = tmp_path / "unread"
+    os.mkfifo(pipe)
+    redirected = tmp_path / "redirected"
+    redirected.write_text(f'#!/bin/sh\nexec "{program}" "$@" 2>"{pipe}"\n')
+    redirected.chmod(0o755)
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as reader:
+        gateway = start_gateway("--trace", pipe, program=redirected)
+        with wire.connect(gateway) as connection:
+
+            def overflow():
+                for _ in range(6):
+                    assert len(connection.batch("EXEC scd.Help Help " * 1000).ok().rows) == 1000
+                for _ in range(100):
+                    connection.batch("PRINT 1 " * 100).ok()
+
+            def reports_the_loss():
+                connection.call("scd.Help", "Help").ok()
+                return b"event=lines_dropped" in (reader.read(1 << 20) or b"")
+
+            overflow()
+            shops.wait_until(reports_the_loss, "the count of dropped lines")
+            overflow()
+        gateway.stop()
+    assert gateway.process.returncode == 0
 
 
 def test_metrics_and_health(start_gateway, warehouse):
@@ -70,7 +108,7 @@ def test_metrics_and_health(start_gateway, warehouse):
         assert f"\nscd_gateway_{line}\n" in metrics
     assert summary[3:] == (1, 0, 1, 1)
     assert (fetch(gateway, "/health"), fetch(gateway, "/")[0]) == ((200, "ok\n"), 404)
-    assert re.search(r'^time=\S+Z level=warning event=call .* procedure="scd.Nope"', gateway.log.read_text(), re.M)
+    assert gateway.logged(r'^time=\S+Z level=warning event=call .* procedure="scd.Nope"')
 
     with Proxy(gateway.address) as proxy:
         outer = start_gateway("--metrics", "127.0.0.1:0", "--warehouse", proxy.address, "--warehouse-trust-certificate")

@@ -6,6 +6,7 @@ import re
 import select
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -75,6 +76,14 @@ class Gateway:
         warehouse = self.warehouse
         login = {"user": warehouse.user, "password": warehouse.password, "database": warehouse.database}
         return Client(*split_address(via or self.address), **{"cafile": self.certificate, **login, **options})
+
+    def logged(self, pattern, file=None):
+        """The first match in the log, or in another file of the gateway's. Lines are written a moment late."""
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while not (match := re.search(pattern, (file or self.log).read_text(), re.MULTILINE)):
+            assert time.monotonic() < deadline, f"never logged {pattern}"
+            time.sleep(0.02)
+        return match
 
     def sqlcmd(self, script, *flags):
         """Run a script through sqlcmd over TLS, stopping at the first error. Columns are parted by |."""

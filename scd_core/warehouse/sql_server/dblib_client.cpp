@@ -13,22 +13,29 @@ struct DbLibSession {
     std::unique_ptr<DBPROCESS, decltype(&dbclose)> process{nullptr, dbclose};
     std::stop_token stop;
     std::optional<WarehouseError> first_error;
+    // Why the connection may be lost. That is logged, so it is never a statement's error, which may quote a value.
+    std::string link_error;
 
-    void note(int number, const char* text) {
+    void note(int number, const char* text, bool concerns_link) {
+        const std::string words = text != nullptr ? text : "unknown error";
         if (!first_error) {
-            first_error.emplace(number, text != nullptr ? text : "unknown error");
+            first_error.emplace(number, words);
+        }
+        if (concerns_link && link_error.empty()) {
+            link_error = words;
         }
     }
 
     // Throws whatever has gone wrong since the last check.
     void check(bool succeeded = true) {
         const auto error = std::exchange(first_error, std::nullopt);
+        const std::string cause = std::exchange(link_error, "");
         if (stop.stop_requested()) {
             throw Cancelled();
         }
         if (DBDEAD(process.get()) != 0) {
-            throw ConnectionLost(fmt::format("The connection to the warehouse was lost{}.",
-                                             error ? fmt::format(" ({})", error->what()) : ""));
+            throw ConnectionLost(
+                fmt::format("The connection to the warehouse was lost{}.", cause.empty() ? "" : " (" + cause + ")"));
         }
         if (error) {
             throw WarehouseError(*error);
@@ -42,6 +49,7 @@ struct DbLibSession {
 namespace {
 
 constexpr int packet_size = 32000;
+constexpr int fatal_severity = 20;
 
 // db-lib's handlers are process-wide, and run on the thread that is using the connection.
 thread_local DbLibSession* active = nullptr;
@@ -49,7 +57,7 @@ thread_local DbLibSession* active = nullptr;
 int on_message(DBPROCESS* /*process*/, DBINT number, int /*state*/, int severity, char* text, char* /*server*/,
                char* /*procedure*/, int /*line*/) {
     if (severity > 10 && active != nullptr) {
-        active->note(number, text);
+        active->note(number, text, severity >= fatal_severity);
     }
     return 0;
 }
@@ -59,7 +67,7 @@ int on_error(DBPROCESS* /*process*/, int /*severity*/, int number, int /*os_erro
         return INT_TIMEOUT;  // sends an attention and keeps the connection; for any other error it would exit
     }
     if (number != SYBESMSG && active != nullptr) {
-        active->note(number, text);
+        active->note(number, text, true);
     }
     return INT_CANCEL;
 }
