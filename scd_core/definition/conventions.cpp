@@ -104,6 +104,30 @@ std::string is_next_tick(const Dimension& dimension, const std::string& earlier,
         is_fine ? nanoseconds : nanoseconds / 1000);
 }
 
+std::string is_withdrawn(const Dimension& dimension, std::string_view alias) {
+    if (!dimension.is_feed || !dimension.valid_from) {
+        return "1 = 0";
+    }
+    const std::string start = dimension.plain_time(dimension.valid_from, alias);
+    const std::string end = dimension.plain_time(dimension.valid_to, alias);
+    return dimension.inclusive_ends ? is_next_tick(dimension, end, start) : end + " = " + start;
+}
+
+std::string versions_in_effect(const Dimension& dimension) {
+    return !dimension.is_feed ? dimension.versions()
+                              : fmt::format("(SELECT * FROM {} AS w WHERE {})", dimension.versions(),
+                                            sql::is_not(is_withdrawn(dimension, "w")));
+}
+
+std::string members_with_history(const Dimension& dimension, const Field& field) {
+    const std::vector<std::string> terms = sql::exact_order(field.operand("t"));
+    return fmt::format(
+        "SELECT {} FROM {} AS t GROUP BY {} HAVING {} OR COUNT({}) BETWEEN 1 AND COUNT(*) - 1", dimension.key_list("t"),
+        dimension.versions(), dimension.key_list("t"),
+        join(terms, " OR ", [](const std::string& term) { return fmt::format("COUNT(DISTINCT {}) > 1", term); }),
+        terms[0]);
+}
+
 Joints count_joints(Session& session, const Dimension& dimension) {
     const std::string are_midnights = "j.ends = CAST(j.ends AS date) AND j.next_start = CAST(j.next_start AS date)";
     const std::string is_next_second =
@@ -121,7 +145,7 @@ Joints count_joints(Session& session, const Dimension& dimension) {
                      [](const std::string& kind) { return fmt::format("COUNT(CASE WHEN {} THEN 1 END)", kind); }),
                 dimension.plain_time(dimension.valid_to, "t"),
                 dimension.along_member("LEAD(" + dimension.plain_time(dimension.valid_from, "t") + ")"),
-                dimension.versions()))
+                versions_in_effect(dimension)))
             .at(0);
     return {*to_integer(row[0]), *to_integer(row[1]), *to_integer(row[2]), *to_integer(row[3])};
 }

@@ -1,5 +1,7 @@
 #include "scd_core/definition/dimension.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -28,43 +30,8 @@ std::optional<int64_t> Dimension::number_setting(const std::string& name) const 
     return stored.arguments.has(name) ? std::optional<int64_t>(std::stoll(setting(name))) : std::nullopt;
 }
 
-bool Dimension::keeps_utc() const {
-    return setting("Clock") == "UTC" || (valid_from && valid_from->type.kind == TypeKind::DateTimeOffset) ||
-           stored.arguments.has(zoned_source_setting);
-}
-
-Instant Dimension::read_clock(Session& session) {
-    const Timestamp clock = session.warehouse().clock();
-    local_offset = clock.offset.value_or(std::chrono::minutes(0));
-    return std::chrono::floor<std::chrono::microseconds>(on_timeline(clock));
-}
-
-Instant Dimension::on_timeline(const Timestamp& time) const {
-    if (time.offset) {
-        return keeps_utc() ? time.utc() : time.utc() + local_offset;
-    }
-    return keeps_utc() && setting("Clock") != "UTC" ? time.local - local_offset : time.local;
-}
-
-std::string Dimension::on_timeline(const sql::Operand& time) const {
-    const bool is_text = !time.type.has_date();
-    const std::string plain = is_text ? sql::as_plain_time(fmt::format("TRY_CAST({} AS datetimeoffset)", time.sql),
-                                                           {TypeKind::DateTimeOffset}, engine)
-                                      : sql::as_plain_time(time.sql, time.type, engine);
-    const auto minutes_for = [&](std::optional<std::chrono::minutes> offset) {
-        return std::to_string(
-            std::chrono::floor<std::chrono::minutes>(on_timeline(Timestamp{sql_epoch, offset}) - sql_epoch).count());
-    };
-    const std::string zoned = minutes_for(std::chrono::minutes(0));
-    const std::string zoneless = minutes_for(std::nullopt);
-    std::string shift = time.type.kind == TypeKind::DateTimeOffset ? zoned : zoneless;
-    if (is_text && zoned != zoneless) {
-        shift = fmt::format(
-            "CASE WHEN RIGHT(RTRIM({0}), 1) IN ('Z', 'z') OR CHARINDEX('+', {0}) > 0 OR CHARINDEX('-', {0}, 12) > 0 "
-            "THEN {1} ELSE {2} END",
-            fmt::format("CAST({} AS varchar(64))", time.sql), zoned, zoneless);
-    }
-    return shift == "0" ? plain : fmt::format("DATEADD(minute, {}, {})", shift, plain);
+const Input& Dimension::input_for(const Field& field) const {
+    return *std::ranges::find(attributes, field.name, &Input::name);
 }
 
 Dimension Dimension::with_key_source(const std::string& query) const {
@@ -130,13 +97,20 @@ std::vector<const Field*> Dimension::fields() const {
     return all;
 }
 
-std::vector<const TableColumn*> Dimension::outside_columns() const {
-    const std::vector<const Field*> defined = fields();
-    std::vector<const TableColumn*> outside;
+std::vector<OutsideField> Dimension::outside_fields() const {
+    std::vector<const Field*> defined = fields();
+    defined.push_back(&surrogate);
+    std::vector<OutsideField> outside;
     for (const TableColumn& column : target.columns) {
-        const auto is_it = [&](const Field* field) { return same_name(field->name, column.name); };
-        if (!is_it(&surrogate) && std::none_of(defined.begin(), defined.end(), is_it)) {
-            outside.push_back(&column);
+        if (std::ranges::none_of(defined, [&](const Field* field) { return same_name(field->name, column.name); })) {
+            outside.push_back({{column, false, column.name}, column.name});
+        }
+    }
+    for (const TableColumn& column : control ? control->columns : std::vector<TableColumn>()) {
+        const auto is_it = [&](const Field& field) { return same_name(field.name, column.name); };
+        const auto is_defined_there = [&](const Field* field) { return field->in_control && is_it(*field); };
+        if (!is_it(surrogate) && std::ranges::none_of(keys, is_it) && std::ranges::none_of(defined, is_defined_there)) {
+            outside.push_back({{column, true, column.name}, "scd_control_" + fingerprint(to_lower(column.name))});
         }
     }
     return outside;
@@ -163,22 +137,21 @@ Policy Dimension::policy() const {
     const Instant latest = open_end   ? grain.previous(*open_end)
                            : valid_to ? latest_time_of(valid_to->type)
                                       : last_instant;
-    return {
-        .grain = grain,
-        .inclusive_ends = inclusive_ends,
-        .dated_by_source = change_time.has_value() && valid_from.has_value(),
-        .tombstones = deletes == Deletes::Tombstone,
-        .refuses_type0_changes = setting("Type0Changes") == "REFUSE",
-        .numbers_versions = version_number.has_value(),
-        .has_durable_key = durable_key.has_value(),
-        .has_untracked = !inputs_of(Untracked).empty(),
-        .looks_back = std::any_of(previous.begin(), previous.end(), [](auto& each) { return each.follows_versions; }),
-        .first_valid_from = valid_from ? first_valid_from : first_instant,
-        .latest_tick = latest};
+    return {.grain = grain,
+            .inclusive_ends = inclusive_ends,
+            .dated_by_source = change_time.has_value() && valid_from.has_value(),
+            .tombstones = deletes == Deletes::Tombstone,
+            .refuses_type0_changes = setting("Type0Changes") == "REFUSE",
+            .numbers_versions = version_number.has_value(),
+            .has_durable_key = durable_key.has_value(),
+            .has_untracked = !inputs_of(Untracked).empty(),
+            .withdraws_rows = is_feed,
+            .first_valid_from = valid_from ? first_valid_from : first_instant,
+            .latest_tick = latest};
 }
 
 std::string Dimension::versions() const {
-    const std::string is_member = fmt::format("({} <> {}{})", surrogate.in("d"), unknown_member_key,
+    const std::string is_member = fmt::format("({}{})", is_ordinary(surrogate.in("d")),
                                               surrogate.nullable ? " OR " + surrogate.in("d") + " IS NULL" : "");
     if (!control) {
         return fmt::format("(SELECT * FROM {} AS d WHERE {})", target.name.quoted(), is_member);
@@ -190,11 +163,23 @@ std::string Dimension::versions() const {
     for (const Field* field : fields()) {
         columns.push_back(field->in(field->in_control ? "c" : "d"));
     }
-    for (const TableColumn* column : outside_columns()) {
-        columns.push_back("d." + sql::quote_name(column->name));
+    for (const OutsideField& field : outside_fields()) {
+        columns.push_back(field.in_control ? field.in("c") + " AS " + field.exposed : field.in("d"));
     }
     return fmt::format("(SELECT {} FROM {} AS d LEFT JOIN {} AS c ON {} = {} WHERE {})", join(columns, ", "),
                        target.name.quoted(), control->name.quoted(), surrogate.in("c"), surrogate.in("d"), is_member);
+}
+
+std::string Dimension::is_special(const std::string& key_sql) const {
+    return fmt::format("{} IN ({})", key_sql, fmt::join(special_keys, ", "));
+}
+
+std::string Dimension::is_ordinary(const std::string& key_sql) const {
+    return join(special_keys, " AND ", [&](int64_t special) { return fmt::format("{} <> {}", key_sql, special); });
+}
+
+std::string Dimension::is_live(std::string_view alias) const {
+    return is_current(alias) + (deleted_flag ? " AND " + sql::is_not(is_set(deleted_flag, alias)) : "");
 }
 
 std::string Dimension::open_end_sql() const {

@@ -2,14 +2,14 @@
 
 #include "scd_core/definition/registry.hpp"
 #include "scd_core/planner/timeline.hpp"
-#include "scd_core/sql/comparison.hpp"
+#include "scd_core/sql/conversion.hpp"
 
 namespace scd {
 
 // Stored beside a definition's arguments when its change time had an offset, for the calls that never read the source.
 inline constexpr const char* zoned_source_setting = "ZonedSource";
-
-inline constexpr int64_t unknown_member_key = -1;
+// Stored likewise: the DATEFORMAT of whoever made the definition, unless that was mdy.
+inline constexpr const char* date_format_setting = "DateFormat";
 
 // A column that the definition gives a role.
 struct Field : TableColumn {
@@ -30,6 +30,7 @@ struct Input : Field {
     sql::Operand uncut_source;  // the column, when `source` only cuts it to fit
 
     [[nodiscard]] sql::Operand captured(std::string_view alias) const;
+    [[nodiscard]] bool is_key() const { return slot.starts_with('k'); }
 };
 
 struct ComputedField : Field {
@@ -40,6 +41,16 @@ struct ComputedField : Field {
 struct PreviousField : Field {
     Field of;
     bool follows_versions = false;  // `of` is Type 2
+    std::string slot;
+};
+
+// A column of the target or the control table that the definition gives no role.
+struct OutsideField : Field {
+    std::string exposed;  // its name in Dimension::versions, where the two tables meet
+
+    // It takes the value of the version before.
+    [[nodiscard]] bool is_carried() const { return is_written() && !has_default; }
+    [[nodiscard]] bool is_written() const { return !generated && !identity; }
 };
 
 enum class Deletes { Ignore, Close, Tombstone };
@@ -69,7 +80,8 @@ struct Dimension {
     Deletes deletes = Deletes::Ignore;
     bool inclusive_ends = false;
     Grain grain;
-    std::chrono::minutes local_offset{};
+    std::vector<int64_t> special_keys{-1};  // the unknown member's first
+    sql::DateOrder date_order = sql::DateOrder::Unstated;
     std::optional<Instant> open_end;
     std::optional<Instant> first_valid_from;
     std::string flag_on, flag_off;  // SQL constants
@@ -77,19 +89,12 @@ struct Dimension {
     [[nodiscard]] std::string setting(const std::string& name) const { return stored.arguments.text(name); }
     [[nodiscard]] std::optional<int64_t> number_setting(const std::string& name) const;
 
-    // Times are kept in UTC when the clock says so, or when any of them has an offset.
-    [[nodiscard]] bool keeps_utc() const;
-    // Learns the warehouse's offset, which on_timeline needs, and returns the time on the dimension's timeline.
-    Instant read_clock(Session& session);
-    // A time without an offset is in the zone of the dimension's clock.
-    [[nodiscard]] Instant on_timeline(const Timestamp& time) const;
-    // The same in SQL, for a value of any date type or text. Text that is no date gives NULL.
-    [[nodiscard]] std::string on_timeline(const sql::Operand& time) const;
+    [[nodiscard]] const Input& input_for(const Field& field) const;
     [[nodiscard]] std::vector<const Input*> inputs() const;  // keys, then attributes
     [[nodiscard]] std::vector<const Input*> inputs_of(Group group) const;
     [[nodiscard]] std::vector<const Field*> bookkeeping() const;  // the dates, flags and numbers
     [[nodiscard]] std::vector<const Field*> fields() const;       // all but the surrogate key
-    [[nodiscard]] std::vector<const TableColumn*> outside_columns() const;
+    [[nodiscard]] std::vector<OutsideField> outside_fields() const;
     // True of a hash of attributes, which stays right when its row is merely closed.
     [[nodiscard]] bool follows_from_inputs(const ComputedField& field) const;
     [[nodiscard]] bool can_index_key() const;
@@ -97,8 +102,13 @@ struct Dimension {
     // The same dimension, whose source is a query for business keys under their slots' names.
     [[nodiscard]] Dimension with_key_source(const std::string& query) const;
 
-    // SQL. `versions` is a derived table of every row but the unknown member, with the control table's fields.
+    // SQL. `versions` is a derived table of every row but the special ones, with the control table's fields.
     [[nodiscard]] std::string versions() const;
+    // Of a surrogate key that is not NULL.
+    [[nodiscard]] std::string is_special(const std::string& key_sql) const;
+    [[nodiscard]] std::string is_ordinary(const std::string& key_sql) const;
+    // Current, and no tombstone.
+    [[nodiscard]] std::string is_live(std::string_view alias) const;
     [[nodiscard]] std::string is_open(std::string_view alias) const;
     [[nodiscard]] std::string is_flagged(std::string_view alias) const;
     [[nodiscard]] std::string is_current(std::string_view alias) const;

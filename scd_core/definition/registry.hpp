@@ -5,8 +5,6 @@
 // The definitions, as the warehouse's scd schema stores them.
 namespace scd {
 
-inline constexpr int64_t format_version = 1;
-
 struct StoredDefinition {
     int64_t id = 0;  // never reused, so the log of a dropped dimension stays its own
     std::string name;
@@ -16,11 +14,8 @@ struct StoredDefinition {
     std::vector<std::string> awaited_columns;
     int64_t awaited_since = 0;
     std::string layout;  // names the columns and types of its journal and memory tables
+    int64_t format = 0;  // of the tables that it was read from
 };
-
-bool has_registry(Session& session);
-// Creates the scd schema, its tables and its roles.
-void create_registry(Session& session);
 
 // By name. Refuses a registry in a newer format.
 std::vector<StoredDefinition> list_definitions(Session& session);
@@ -30,6 +25,8 @@ StoredDefinition reread_definition(Session& session, const StoredDefinition& ear
 
 // Gives a new definition its id.
 void store_definition(Session& session, StoredDefinition& definition);
+// Keeps its present revision for good. Who made it and when is known only if that is `now`.
+void keep_revision(Session& session, const StoredDefinition& definition, std::optional<Instant> now);
 void delete_definition(Session& session, const StoredDefinition& definition);
 
 }  // namespace scd

@@ -22,6 +22,35 @@ sql::Operand column_cut_to_fit(const Input& input, const Table& source) {
                : sql::Operand();
 }
 
+// A load writes each of them in its own way, and would take its own writes for changes.
+void require_different_tables(Session& session, const Dimension& dimension, const Table& source, Problems& problems) {
+    std::vector<std::pair<std::string_view, const Table*>> tables{{"Target", &dimension.target}};
+    const auto add = [&](std::string_view parameter, const Table& table) {
+        for (const auto& [other_parameter, other] : tables) {
+            if (other->object_id == table.object_id &&
+                (table.name.database.empty() ||
+                 same_name(table.name.database, to_text(session.value("SELECT DB_NAME()"))))) {
+                problems.add("@{} and @{} both name {}. They must be different tables.", other_parameter, parameter,
+                             other->name.shown());
+            }
+        }
+        tables.emplace_back(parameter, &table);
+    };
+    if (dimension.control) {
+        add("ControlTable", *dimension.control);
+    }
+    if (dimension.current_table) {
+        add("CurrentTable", *dimension.current_table);
+        if (!session.warehouse().view_text(*dimension.current_table).empty()) {
+            problems.add("@CurrentTable: {} is a view, and a load would delete the rows beneath it. Name a table.",
+                         dimension.current_table->name.shown());
+        }
+    }
+    if (!source.name.name.starts_with('#')) {
+        add("Source", source);
+    }
+}
+
 class SourceReader {
 public:
     SourceReader(Session& session, const Table& source, Problems& problems)
@@ -165,6 +194,7 @@ Dimension resolve(Session& session, const StoredDefinition& stored, Problems pro
     if (!source) {
         problems.throw_if_any();
     }
+    require_different_tables(session, dimension, *source, problems);
     std::vector<Input*> inputs;
     for (auto* list : {&dimension.keys, &dimension.attributes}) {
         for (Input& input : *list) {

@@ -236,14 +236,14 @@ private:
     void resolve_derived() {
         each("Type3", parse_assignments, [&](const Assignment& pair) {
             const Input& of = input_named(bare_name(pair.expression));
-            const bool is_key = of.slot.starts_with('k');
-            if (is_key || of.group == Type0 || of.group == Untracked) {
+            if (of.is_key() || of.group == Type0 || of.group == Untracked) {
                 fail("{} never changes or is not compared, so it has no previous value.", of.name);
             }
             if (of.group != Type2 && arguments_.text("SourceKind") == "FEED") {
                 fail("In a feed {} must be Type 2: a late event can change which value came before.", of.name);
             }
-            dimension_.previous.push_back({claim("Type3", pair.column), of, of.group == Type2});
+            dimension_.previous.push_back({claim("Type3", pair.column), of, of.group == Type2,
+                                           fmt::format("p{}", dimension_.previous.size() + 1)});
         });
         each("Computed", parse_assignments, [&](const Assignment& computed) {
             dimension_.computed.push_back({claim("Computed", computed.column, Home::Either), computed.expression});
@@ -260,6 +260,13 @@ private:
         given("ChangeTime", [&](const std::string& text) { dimension_.change_time = {parse_expression(text)}; });
         given("Watermark", [&](const std::string& text) { dimension_.watermark = {parse_expression(text)}; });
         given("DeleteWhen", [&](const std::string& text) { dimension_.delete_when = parse_expression(text); });
+        given("UnknownKey", [&](const std::string& text) { dimension_.special_keys = parse_integers(text); });
+        const std::string order = arguments_.text("DateOrder");
+        dimension_.date_order = order == "MDY"   ? sql::DateOrder::MonthFirst
+                                : order == "DMY" ? sql::DateOrder::DayFirst
+                                : order == "YMD" ? sql::DateOrder::YearFirst
+                                                 : sql::DateOrder::Unstated;
+        session_.warehouse().use_date_format(to_lower(order.empty() ? arguments_.text(date_format_setting) : order));
     }
 
     Session& session_;

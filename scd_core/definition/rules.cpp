@@ -4,7 +4,7 @@
 
 #include "scd_core/base/text.hpp"
 #include "scd_core/definition/syntax.hpp"
-#include "scd_core/load/statements.hpp"
+#include "scd_core/load/mirror.hpp"
 
 namespace scd {
 namespace {
@@ -130,8 +130,9 @@ void check_tables(const Dimension& dimension, Instant now, Problems& problems) {
         problems.add("@FlagValues has a NULL, which {} does not allow.", flag->name);
     }
     for (const PreviousField& field : dimension.previous) {
-        if (!same_name(field.collation, field.of.collation)) {
-            problems.add("@Type3: {} needs the type and collation of {}.", field.shown, field.of.shown);
+        if (!same_name(field.collation, field.of.collation) || !sql::holds_all(field.type, field.of.type)) {
+            problems.add("@Type3: {} needs the type and collation of {}, {}, to hold its values.", field.shown,
+                         field.of.shown, type_name(field.of.type));
         }
         if (!field.nullable) {
             problems.add("@Type3: {} must allow NULL, for members that have not changed yet.", field.name);

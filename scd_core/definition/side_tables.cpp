@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "scd_core/base/text.hpp"
+#include "scd_core/definition/resolve.hpp"
+#include "scd_core/definition/store_format.hpp"
 #include "scd_core/sql/quoting.hpp"
 
 namespace scd {
@@ -12,9 +14,8 @@ TableName side_name(std::string_view kind, const StoredDefinition& definition) {
     return {"", "scd", fmt::format("{}_{}", kind, definition.name)};
 }
 
-SideTable side_table(const std::string& kind, const StoredDefinition& definition, Engine engine) {
-    return {side_name(kind, definition).quoted(),
-            side_name(engine == Engine::Embedded ? kind : kind + "View", definition).quoted()};
+std::string guarded_name(const std::string& kind, const StoredDefinition& definition, Engine engine) {
+    return side_name(engine == Engine::Embedded ? kind : kind + "View", definition).quoted();
 }
 
 Field own_column(std::string name, SqlType type, std::string collation = "") {
@@ -46,57 +47,91 @@ std::string layout_of(const std::vector<Field>& columns) {
     return fingerprint(join(declarations, ","));
 }
 
-void drop_if_present(Session& session, std::string_view kind, const TableName& name) {
-    if (session.warehouse().object_id(name)) {
+void add_unless_present(std::vector<Field>& columns, Field column) {
+    if (std::ranges::none_of(columns, [&](const Field& other) { return same_name(other.name, column.name); })) {
+        columns.push_back(std::move(column));
+    }
+}
+
+std::vector<Field> defined_journal_columns(const Dimension& dimension) {
+    std::vector<Field> columns{own_column("scd_load", int_type), own_column("scd_image", int_type),
+                               own_column("scd_key", bigint_type), own_column("scd_end", time_type(dimension.engine))};
+    for (const Field* field : dimension.fields()) {
+        columns.push_back(side_column(*field, dimension.engine));
+    }
+    return columns;
+}
+
+std::vector<OutsideField> outside_fields_to_journal(const Dimension& dimension) {
+    std::vector<OutsideField> fields = dimension.outside_fields();
+    std::erase_if(
+        fields, [](const OutsideField& field) { return !field.is_written() || field.type.kind == TypeKind::Unknown; });
+    return fields;
+}
+
+// Our table or view of that name. A site's own object there is neither used nor dropped.
+std::optional<Table> find_own(Session& session, const TableName& name) {
+    std::optional<Table> found = session.warehouse().find_table(name);
+    return found && found->find("scd_load") != nullptr ? found : std::nullopt;
+}
+
+void drop_if_own(Session& session, std::string_view kind, const TableName& name) {
+    if (find_own(session, name)) {
         session.execute(fmt::format("DROP {} {}", kind, name.quoted()));
     }
 }
 
-void create_guard_view(Session& session, const Dimension& dimension, const SideTable& side) {
-    // As a subquery, the permission is looked up once and not for each row.
-    const std::string view = fmt::format(
-        "CREATE VIEW {0} AS SELECT * FROM {1} WHERE (SELECT HAS_PERMS_BY_NAME({2}, 'OBJECT', 'SELECT') "
-        "+ HAS_PERMS_BY_NAME({2}, 'OBJECT', 'UPDATE')) = 2",
-        side.view, side.table, sql::quote_text(dimension.target.name.quoted()));
+void create_table(Session& session, const TableName& name, const std::vector<Field>& columns) {
+    require_unused(session, name);
+    session.execute(fmt::format("CREATE TABLE {} ({})", name.quoted(), join(columns, ", ", declare)));
+}
+
+void create_guard_view(Session& session, const Dimension& dimension, const std::string& kind) {
+    const TableName name = side_name(kind + "View", dimension.stored);
+    require_unused(session, name);
+    const std::string view = fmt::format("CREATE VIEW {} AS SELECT * FROM {} WHERE {} WITH CHECK OPTION", name.quoted(),
+                                         side_name(kind, dimension.stored).quoted(),
+                                         may_load(sql::quote_text(dimension.target.name.quoted())));
     session.execute("EXEC sp_executesql " + sql::quote_text(view));
-    session.execute(fmt::format("GRANT INSERT ON {} TO scd_loader; GRANT SELECT, DELETE ON {} TO scd_loader",
-                                side.table, side.view));
+    session.execute(fmt::format("GRANT SELECT, INSERT, UPDATE, DELETE ON {} TO scd_loader", name.quoted()));
+}
+
+std::vector<Field> missing_from(const std::optional<Table>& table, std::vector<Field> columns) {
+    std::erase_if(columns, [&](const Field& column) { return table && table->find(column.name) != nullptr; });
+    return columns;
 }
 
 // Columns are only ever added, so older images stay whole.
-void fit_journal(Session& session, const Dimension& dimension) {
-    const TableName name = side_name("Journal", dimension.stored);
-    const std::vector<Field> columns = journal_columns(dimension);
-    const std::optional<Table> existing = session.warehouse().find_table(name);
-    if (!existing) {
-        session.execute(fmt::format("CREATE TABLE {} ({})", name.quoted(), join(columns, ", ", declare)));
-        return;
-    }
-    for (const Field& column : columns) {
-        if (existing->find(column.name) == nullptr) {
-            session.execute(fmt::format("ALTER TABLE {} ADD {}", name.quoted(), declare(column)));
-        }
+void fit_journal(Session& session, const TableName& name, bool exists, const std::vector<Field>& missing) {
+    if (!exists) {
+        create_table(session, name, missing);
+    } else if (!missing.empty()) {
+        session.execute(fmt::format("ALTER TABLE {} ADD {}", name.quoted(), join(missing, ", ", declare)));
     }
 }
 
-// The key's types may have changed, so the table is built anew around its rows.
-void fit_memory(Session& session, const Dimension& dimension) {
+// The key's types may have changed, so the table is built anew around its rows. It keeps the columns that it had.
+void fit_memory(Session& session, const Dimension& dimension, const std::optional<Table>& existing) {
     const TableName name = side_name("Memory", dimension.stored);
-    const std::vector<Field> columns = memory_columns(dimension);
+    std::vector<Field> columns = memory_columns(dimension);
     std::vector<Field> kept;
-    if (const std::optional<Table> existing = session.warehouse().find_table(name)) {
-        std::copy_if(columns.begin(), columns.end(), std::back_inserter(kept),
-                     [&](const Field& column) { return existing->find(column.name); });
+    if (existing) {
+        for (const TableColumn& column : existing->columns) {
+            add_unless_present(columns, own_column(column.name, column.type));
+        }
+        std::ranges::copy_if(columns, std::back_inserter(kept),
+                             [&](const Field& column) { return existing->find(column.name); });
     }
     const std::string list = join(kept, ", ", &Field::quoted);
-    if (!kept.empty()) {
+    if (existing) {
         session.create_temporary("#scd_memory", join(kept, ", ", declare));
         session.execute(fmt::format("INSERT INTO #scd_memory ({0}) SELECT {0} FROM {1}", list, name.quoted()));
         session.execute("DROP TABLE " + name.quoted());
     }
-    session.execute(fmt::format("CREATE TABLE {} ({})", name.quoted(), join(columns, ", ", declare)));
-    if (!kept.empty()) {
+    create_table(session, name, columns);
+    if (existing) {
         session.execute(fmt::format("INSERT INTO {1} ({0}) SELECT {0} FROM #scd_memory", list, name.quoted()));
+        session.drop_temporaries();
     }
     if (dimension.can_index_key()) {
         session.execute(fmt::format("CREATE INDEX IX_Memory_{} ON {} ({})", dimension.stored.id, name.quoted(),
@@ -105,20 +140,24 @@ void fit_memory(Session& session, const Dimension& dimension) {
 }
 
 void drop_guard_views(Session& session, const StoredDefinition& definition) {
-    drop_if_present(session, "VIEW", side_name("JournalView", definition));
-    drop_if_present(session, "VIEW", side_name("MemoryView", definition));
+    drop_if_own(session, "VIEW", side_name("JournalView", definition));
+    drop_if_own(session, "VIEW", side_name("MemoryView", definition));
 }
 
 }  // namespace
 
-SideTable journal_of(const StoredDefinition& definition, Engine engine) {
-    return side_table("Journal", definition, engine);
+std::string journal_of(const StoredDefinition& definition, Engine engine) {
+    return guarded_name("Journal", definition, engine);
 }
-SideTable memory_of(const StoredDefinition& definition, Engine engine) {
-    return side_table("Memory", definition, engine);
+std::string memory_of(const StoredDefinition& definition, Engine engine) {
+    return guarded_name("Memory", definition, engine);
 }
 
-Field side_column(const Field& field, Engine engine) {
+Field side_column(const OutsideField& field, Engine engine) {
+    return side_column(TableColumn{{field.exposed, field.type}}, engine);
+}
+
+Field side_column(const TableColumn& field, Engine engine) {
     SqlType type = field.type;
     if (type.is_text()) {
         const bool is_short = type.length > 0 && type.length <= 4000;
@@ -137,50 +176,108 @@ Field side_column(const Field& field, Engine engine) {
 }
 
 std::vector<const Input*> remembered_inputs(const Dimension& dimension) {
-    std::vector<const Input*> inputs;
-    for (const Input& input : dimension.attributes) {
-        if (dimension.is_feed && (input.group == Untracked || input.group == Type1Current)) {
-            inputs.push_back(&input);
-        }
-    }
-    return inputs;
+    const std::vector<const Input*> inputs = dimension.inputs();
+    return {dimension.is_feed ? inputs.begin() + std::ssize(dimension.keys) : inputs.end(), inputs.end()};
 }
 
-std::vector<Field> journal_columns(const Dimension& dimension) {
-    std::vector<Field> columns{own_column("scd_load", int_type), own_column("scd_image", int_type),
-                               own_column("scd_key", bigint_type), own_column("scd_end", time_type(dimension.engine))};
-    for (const Field* field : dimension.fields()) {
-        columns.push_back(side_column(*field, dimension.engine));
+PerGroup<std::string> memory_layout(const Dimension& dimension) {
+    PerGroup<std::string> layout;
+    for (const Group group : all_groups) {
+        std::vector<Field> columns;
+        for (const Input* input : dimension.inputs_of(group)) {
+            columns.push_back(side_column(*input, dimension.engine));
+        }
+        layout[group] = dimension.is_feed ? layout_of(columns) : no_layout;
+    }
+    return layout;
+}
+
+std::vector<Field> journaled_mirror_columns(const Dimension& dimension) {
+    std::vector<Field> columns;
+    for (const TableColumn& column :
+         dimension.current_table ? dimension.current_table->columns : std::vector<TableColumn>()) {
+        if (!column.generated && column.type.kind != TypeKind::Unknown) {
+            columns.push_back({column, false, column.name});
+        }
     }
     return columns;
 }
 
-std::string journal_layout(const Dimension& dimension) { return layout_of(journal_columns(dimension)); }
+std::vector<Field> journal_columns(const Dimension& dimension, const std::vector<Field>& of_mirror,
+                                   const std::vector<OutsideField>& outside) {
+    std::vector<Field> columns = defined_journal_columns(dimension);
+    for (const Field& column : of_mirror) {
+        add_unless_present(columns, side_column(column, dimension.engine));
+    }
+    for (const OutsideField& field : outside) {
+        add_unless_present(columns, side_column(field, dimension.engine));
+    }
+    return columns;
+}
 
-bool fit_side_tables(Session& session, Dimension& dimension) {
-    const std::string memory_layout = layout_of(memory_columns(dimension));
-    const std::string layout = fmt::format("{} {} {}", journal_layout(dimension),
-                                           fingerprint(to_lower(dimension.target.name.quoted())), memory_layout);
-    if (layout == dimension.stored.layout) {
+std::string journal_layout(const Dimension& dimension) { return layout_of(defined_journal_columns(dimension)); }
+
+bool fit_side_tables(Session& session, Dimension& dimension, Fit fit) {
+    const std::vector<Field> of_mirror = journaled_mirror_columns(dimension);
+    const std::string of_memory = layout_of(memory_columns(dimension));
+    const std::string layout =
+        fmt::format("{} {} {} {}", format_version, layout_of(journal_columns(dimension, of_mirror, {})),
+                    fingerprint(to_lower(dimension.target.name.quoted())), of_memory);
+    const bool is_same = layout == dimension.stored.layout;
+    if (is_same && fit == Fit::DefinedColumns) {
         return false;
     }
-    drop_guard_views(session, dimension.stored);
-    fit_journal(session, dimension);
-    if (!dimension.stored.layout.ends_with(memory_layout)) {
-        fit_memory(session, dimension);
+    const auto find_earlier = [&](const TableName& name) {
+        return dimension.stored.layout.empty() ? std::nullopt : find_own(session, name);
+    };
+    const TableName journal_name = side_name("Journal", dimension.stored);
+    const std::optional<Table> journal = find_earlier(journal_name);
+    const std::vector<Field> missing = missing_from(
+        journal,
+        journal_columns(dimension, of_mirror,
+                        fit == Fit::AllColumns ? outside_fields_to_journal(dimension) : std::vector<OutsideField>()));
+    if (is_same && missing.empty()) {
+        return false;
+    }
+    if (!dimension.stored.layout.empty()) {
+        drop_guard_views(session, dimension.stored);
+    }
+    fit_journal(session, journal_name, journal.has_value(), missing);
+    if (!dimension.stored.layout.ends_with(of_memory)) {
+        fit_memory(session, dimension, find_earlier(side_name("Memory", dimension.stored)));
     }
     if (dimension.engine != Engine::Embedded) {
-        create_guard_view(session, dimension, journal_of(dimension.stored, dimension.engine));
-        create_guard_view(session, dimension, memory_of(dimension.stored, dimension.engine));
+        create_guard_view(session, dimension, "Journal");
+        create_guard_view(session, dimension, "Memory");
     }
     dimension.stored.layout = layout;
-    return true;
+    return !is_same;
+}
+
+std::vector<OutsideField> journaled_outside_fields(Session& session, const Dimension& dimension) {
+    std::vector<OutsideField> fields = outside_fields_to_journal(dimension);
+    if (!fields.empty()) {
+        const Table journal = require_table(session, journal_of(dimension.stored, dimension.engine));
+        std::erase_if(fields, [&](const OutsideField& field) {
+            return journal.find(side_column(field, dimension.engine).name) == nullptr;
+        });
+    }
+    return fields;
+}
+
+void revoke_direct_inserts(Session& session, const StoredDefinition& definition) {
+    for (const std::string_view kind : {"Journal", "Memory"}) {
+        if (const TableName name = side_name(kind, definition);
+            session.engine() != Engine::Embedded && find_own(session, name)) {
+            session.execute(fmt::format("REVOKE INSERT ON {} FROM scd_loader", name.quoted()));
+        }
+    }
 }
 
 void drop_side_tables(Session& session, const StoredDefinition& definition) {
     drop_guard_views(session, definition);
-    drop_if_present(session, "TABLE", side_name("Journal", definition));
-    drop_if_present(session, "TABLE", side_name("Memory", definition));
+    drop_if_own(session, "TABLE", side_name("Journal", definition));
+    drop_if_own(session, "TABLE", side_name("Memory", definition));
 }
 
 }  // namespace scd

@@ -3,29 +3,40 @@
 #include "scd_core/definition/dimension.hpp"
 
 // Each dimension has two tables in the scd schema. The journal holds images of written rows, for undo.
-// The memory holds event times that the dimension's rows do not show.
+// The memory holds a feed's events, and the change times that a snapshot's rows do not show.
 namespace scd {
 
-struct SideTable {
-    std::string table;  // for inserts
-    std::string view;   // for reads and deletes: it shows rows only to logins that may read and update the target
-};
-
-SideTable journal_of(const StoredDefinition& definition, Engine engine);
-SideTable memory_of(const StoredDefinition& definition, Engine engine);
+// The names through which they are read and written. They admit only logins that may read and update the target.
+std::string journal_of(const StoredDefinition& definition, Engine engine);
+std::string memory_of(const StoredDefinition& definition, Engine engine);
 
 // The column that keeps a field's values. It is wide enough that widening the field leaves it as it is.
-Field side_column(const Field& field, Engine engine);
+Field side_column(const TableColumn& field, Engine engine);
+Field side_column(const OutsideField& field, Engine engine);
 
-// The attributes that a remembered event keeps, because no version does.
+// The attributes that a remembered event keeps.
 std::vector<const Input*> remembered_inputs(const Dimension& dimension);
+// For each group, names the columns that a remembered event keeps.
+PerGroup<std::string> memory_layout(const Dimension& dimension);
+inline constexpr std::string_view no_layout = "--------";
 
-std::vector<Field> journal_columns(const Dimension& dimension);
-// Images can be put back only under the layout that wrote them.
+// The columns of the current table that an undo can put back.
+std::vector<Field> journaled_mirror_columns(const Dimension& dimension);
+std::vector<Field> journal_columns(const Dimension& dimension, const std::vector<Field>& of_mirror,
+                                   const std::vector<OutsideField>& outside);
+// Images can be put back only under the layout that wrote them. It names the defined columns alone.
 std::string journal_layout(const Dimension& dimension);
 
-// Creates or alters the tables to fit the dimension, and updates its stored layout. False if they already did.
-bool fit_side_tables(Session& session, Dimension& dimension);
+// Anyone may add a column to the target, and a loader may not alter the journal. So only a definition or an upgrade
+// makes room for the columns outside the definition.
+enum class Fit { DefinedColumns, AllColumns };
+
+// Creates or alters the tables to fit the dimension, and updates its stored layout. False if that stays as it was.
+bool fit_side_tables(Session& session, Dimension& dimension, Fit fit);
+// The outside fields that the journal has room for.
+std::vector<OutsideField> journaled_outside_fields(Session& session, const Dimension& dimension);
+// Format 1 let loaders insert into the tables themselves.
+void revoke_direct_inserts(Session& session, const StoredDefinition& definition);
 void drop_side_tables(Session& session, const StoredDefinition& definition);
 
 }  // namespace scd

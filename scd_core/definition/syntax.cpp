@@ -1,6 +1,7 @@
 #include "scd_core/definition/syntax.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "scd_core/base/error.hpp"
 #include "scd_core/base/text.hpp"
@@ -31,6 +32,17 @@ std::vector<Tokens> list_items(const std::vector<Token>& tokens) {
 bool is_niladic(const Token& token) {
     return token.kind == TokenKind::Word &&
            contains_name({"NULL", "CURRENT_TIMESTAMP", "CURRENT_USER", "SYSTEM_USER", "SESSION_USER"}, token.text);
+}
+
+// Year is no column in YEAR(x) or DATEPART(year, x), nor is Date in CAST(x AS date) or CONVERT(date, x).
+bool is_part_of_syntax(Tokens tokens, size_t at) {
+    const auto takes_keyword = [](const Token& function) {
+        return contains_name({"DATEADD", "DATEDIFF", "DATEDIFF_BIG", "DATENAME", "DATEPART", "DATETRUNC", "DATE_BUCKET",
+                              "CONVERT", "TRY_CONVERT"},
+                             function.text);
+    };
+    return (at + 1 < tokens.size() && tokens[at + 1].is("(")) || (at > 0 && tokens[at - 1].is("AS")) ||
+           (at > 1 && tokens[at - 1].is("(") && takes_keyword(tokens[at - 2]));
 }
 
 std::string expression_in(Tokens tokens) {
@@ -97,6 +109,21 @@ std::vector<Value> parse_constants(std::string_view text) {
     return values;
 }
 
+std::vector<int64_t> parse_integers(std::string_view text) {
+    std::vector<int64_t> numbers;
+    for (const std::string& typed : parse_names(text)) {
+        const std::string digits = replace_all(typed, " ", "");
+        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), numbers.emplace_back());
+        if (error != std::errc() || end != digits.data() + digits.size()) {
+            fail("'{}' is not a whole number.", shortened(typed));
+        }
+    }
+    if (numbers.empty()) {
+        fail("Give at least one number.");
+    }
+    return numbers;
+}
+
 std::string parse_expression(std::string_view text) { return expression_in(sql::tokenize(text)); }
 
 std::optional<std::string> bare_name(std::string_view expression) {
@@ -106,9 +133,14 @@ std::optional<std::string> bare_name(std::string_view expression) {
 
 bool mentions(std::string_view sql, std::string_view name_or_variable) {
     const std::vector<Token> tokens = sql::tokenize(sql);
-    return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) {
-        return (token.is_name() || token.kind == TokenKind::Variable) && same_name(token.unquoted(), name_or_variable);
-    });
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        const Token& token = tokens[at];
+        if ((token.kind == TokenKind::Variable || (token.is_name() && !is_part_of_syntax(tokens, at))) &&
+            same_name(token.unquoted(), name_or_variable)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 std::string write_arguments(const Arguments& arguments) {

@@ -21,11 +21,14 @@ std::vector<std::string> parse_names(std::string_view text);
 std::vector<Assignment> parse_assignments(std::string_view text);
 // Constants with or without quotes. NULL without quotes is NULL.
 std::vector<Value> parse_constants(std::string_view text);
+// At least one.
+std::vector<int64_t> parse_integers(std::string_view text);
 // One expression that is safe to nest in other SQL: a bare name is quoted, anything else parenthesized.
 std::string parse_expression(std::string_view text);
 
 // The name, if the expression is nothing else.
 std::optional<std::string> bare_name(std::string_view expression);
+// As a column or a variable. A function, a type or a part of a date may have the same name.
 bool mentions(std::string_view sql, std::string_view name_or_variable);
 
 // Arguments as a T-SQL call spells them, and back. All values come back as text.

@@ -6,6 +6,7 @@
 #include "scd_core/definition/side_tables.hpp"
 #include "scd_core/definition/syntax.hpp"
 #include "scd_core/load/facts.hpp"
+#include "scd_core/load/new_keys.hpp"
 #include "scd_core/load/statements.hpp"
 #include "scd_core/sql/quoting.hpp"
 
@@ -20,26 +21,36 @@ public:
     // Closing comes first, so that a unique index on current rows is never violated on the way.
     KeyRange apply(int64_t load_id) {
         if (plan_.closes() > 0) {
-            update(ending(), plan_.closes_by_key(), "", plan_.closes());
+            expect(plan_.closes(), update_fields(session_, dimension_, ending(), plan_.closes_by_key(), "p.scd_key", "",
+                                                 plan_.closes()));
         }
         if (plan_.rewrites() > 0) {
-            update(rewritten_values(), "#scd_rewrites AS p", plan_.join_rewritten_values(), plan_.rewrites());
+            rewrite();
         }
         if (plan_.inserts() > 0) {
             insert();
         }
-        refresh_derived();
+        refresh_all_computed();
         if (plan_.remembered() > 0) {
             remember(load_id);
         }
-        refresh_current_table(session_, dimension_, "#scd_rows");
         return inserted_;
     }
 
 private:
-    void update(const std::vector<FieldValue>& values, const std::string& table, const std::string& joins,
-                int64_t expected) {
-        if (update_fields(session_, dimension_, values, table, "p.scd_key", joins, expected) != expected) {
+    void rewrite() {
+        const auto update = [&](std::string_view filter) {
+            return update_fields(session_, dimension_, rewritten_values(), "#scd_rewrites AS p", "p.scd_key",
+                                 plan_.join_rewritten_values() + std::string(filter), plan_.rewrites());
+        };
+        // Some servers check a unique index row by row, so a version reopens only once its successor has ended.
+        int64_t touched = update(plan_.reopens() ? " WHERE p.scd_end IS NOT NULL" : "");
+        touched += plan_.reopens() ? update(" WHERE p.scd_end IS NULL") : 0;
+        expect(plan_.rewrites(), touched);
+    }
+
+    void expect(int64_t expected, int64_t touched) {
+        if (touched != expected) {
             refuse_shared_keys(session_, dimension_, plan_);
             fail(
                 "{} changed during the load, outside its lock, or has two control rows for one key. Run "
@@ -76,19 +87,6 @@ private:
         return values;
     }
 
-    [[nodiscard]] const Input& input_for(const Field& field) const {
-        return *std::find_if(dimension_.attributes.begin(), dimension_.attributes.end(),
-                             [&](const Input& input) { return input.name == field.name; });
-    }
-
-    // The Type 3 value once the row aliased `row` has given way to the plan's value.
-    [[nodiscard]] std::string shifted(const PreviousField& field, std::string_view row) const {
-        const sql::Operand next{plan_.value_of(input_for(field.of)), field.of.type, field.of.collation};
-        return fmt::format("CASE WHEN {} THEN {} ELSE {} END",
-                           sql::same({field.of.in(row), field.of.type, field.of.collation}, next), field.in(row),
-                           field.of.in(row));
-    }
-
     [[nodiscard]] std::vector<FieldValue> rewritten_values() const {
         std::vector<FieldValue> values;
         const auto unless = [&](const std::string& stays, const Field& field, const std::string& value) {
@@ -109,20 +107,16 @@ private:
             }
         }
         for (const PreviousField& field : dimension_.previous) {
-            if (const Group group = input_for(field.of).group; !field.follows_versions && plan_.rewrites_group(group)) {
-                unless(fmt::format("{} IS NULL OR {}", Plan::row_column(group), is_set(dimension_.inferred_flag, "t")),
-                       field, shifted(field, "t"));
-            }
+            unless(Plan::row_column(field) + " IS NULL", field, plan_.value_of(field));
         }
         return values;
     }
 
     // Columns that a new row does not know until it is stored.
     [[nodiscard]] std::vector<const TableColumn*> late_columns() const {
-        std::vector<const TableColumn*> late = dimension_.outside_columns();
-        late.push_back(&dimension_.surrogate);
-        for (const PreviousField& field : dimension_.previous) {
-            if (field.follows_versions) {
+        std::vector<const TableColumn*> late{&dimension_.surrogate};
+        for (const OutsideField& field : outside_) {
+            if (!field.in_control) {
                 late.push_back(&field);
             }
         }
@@ -140,15 +134,10 @@ private:
         for (const Input* input : dimension_.inputs()) {
             values.push_back({input, plan_.value_of(*input)});
         }
-        std::string joins = plan_.inserted_rows();
         for (const PreviousField& field : dimension_.previous) {
-            if (!field.follows_versions) {
-                values.push_back({&field, shifted(field, "o")});
-                joins = fmt::format("{} LEFT JOIN {} AS o ON {} = p.scd_key", plan_.inserted_rows(),
-                                    dimension_.target.name.quoted(), dimension_.surrogate.in("o"));
-            }
+            values.push_back({&field, plan_.value_of(field)});
         }
-        std::string columns = "p.scd_order";
+        std::string columns = "p.scd_order, p.scd_key";
         for (const FieldValue& value : values) {
             fields.push_back(value.field);
             columns += fmt::format(", {} AS {}", value.sql, value.field->quoted());
@@ -163,7 +152,7 @@ private:
                                        sql::quote_name(column->name));
             }
         }
-        return fmt::format("(SELECT {} FROM {}) AS n", columns, joins);
+        return fmt::format("(SELECT {} FROM {}) AS n", columns, plan_.inserted_rows());
     }
 
     // Each new row's place in the plan, and its key. Keys rise in the order of insertion.
@@ -172,12 +161,12 @@ private:
             "(SELECT {0} AS scd_new_key, ROW_NUMBER() OVER (ORDER BY {0}) AS scd_new_order FROM {1} AS d WHERE {2}) AS "
             "k",
             dimension_.surrogate.in("d"), dimension_.target.name.quoted(),
-            inserted_.holds(dimension_.surrogate.in("d")));
+            inserted_.holds(dimension_, dimension_.surrogate.in("d")));
     }
 
     void insert_into(bool in_control, std::optional<std::string> key, const std::string& tail) {
         std::vector<const Field*> fields;
-        const std::string rows = new_rows(fields);
+        std::string rows = new_rows(fields);
         std::vector<FieldValue> values;
         if (key) {
             values.push_back({&dimension_.surrogate, *key});
@@ -195,6 +184,18 @@ private:
             }
         }
         const Table& table = in_control ? *dimension_.control : dimension_.target;
+        // The version before shows these under other names, so that a computed field's stay unambiguous.
+        std::string carried;
+        for (const OutsideField& field : outside_) {
+            if (plan_.follows_rows() && field.in_control == in_control && field.is_carried()) {
+                carried += fmt::format(", {} AS scd_carried{}", field.quoted(), values.size());
+                values.push_back({&field, fmt::format("o.scd_carried{}", values.size())});
+            }
+        }
+        if (!carried.empty()) {
+            rows += fmt::format(" LEFT JOIN (SELECT {} AS scd_before{} FROM {}) AS o ON o.scd_before = n.scd_key",
+                                dimension_.surrogate.quoted(), carried, table.name.quoted());
+        }
         const int64_t stored = session_.execute(
             fmt::format("INSERT INTO {} ({}) SELECT {} FROM {} {}", table.name.quoted(),
                         join(values, ", ", [](const FieldValue& value) { return value.field->quoted(); }),
@@ -206,58 +207,43 @@ private:
     }
 
     void insert() {
-        const Field& surrogate = dimension_.surrogate;
-        const std::string table = dimension_.target.name.quoted();
-        inserted_.above = to_integer(session_.value(fmt::format("SELECT MAX({}) FROM {}", surrogate.quoted(), table)));
-        std::optional<std::string> key;
-        if (!surrogate.identity) {
-            inserted_.above = highest_key_used(session_, dimension_.stored, inserted_.above);
-            key = fmt::format("{} + n.scd_order", *inserted_.above);
+        const NewKeys keys(session_, dimension_, plan_.inserts());
+        try {
+            insert_into(false, keys.given("n.scd_order"), "ORDER BY n.scd_order");
+        } catch (const WarehouseError& error) {
+            keys.explain(error);
+            throw;
         }
-        insert_into(false, key, "ORDER BY n.scd_order");
-        const Row found =
-            session_
-                .rows(fmt::format(
-                    "SELECT COUNT_BIG(*), MAX({0}) FROM {1}{2}", surrogate.quoted(), table,
-                    inserted_.above ? fmt::format(" WHERE {} > {}", surrogate.quoted(), *inserted_.above) : ""))
-                .at(0);
-        if (to_integer(found[0]) != plan_.inserts()) {
-            fail(
-                "The {} new rows of {} did not get the next surrogate keys. Either someone else is inserting, or the "
-                "IDENTITY is behind the highest key; DBCC CHECKIDENT mends that.",
-                plan_.inserts(), dimension_.target.name.shown());
-        }
-        inserted_.last = to_integer(found[1]);
+        inserted_ = keys.taken();
         if (dimension_.control) {
             insert_into(true, "k.scd_new_key", fmt::format("JOIN {} ON k.scd_new_order = n.scd_order", new_keys()));
         }
         if (plan_.splits() > 0) {
-            copy_outside_columns();
+            copy_outside_columns(false);
+            copy_outside_columns(true);
         }
     }
 
-    void copy_outside_columns() {
-        std::vector<Field> columns;
-        for (const TableColumn* column : dimension_.outside_columns()) {
+    // The parts of a split are one version still, so they share even the columns that have a default.
+    void copy_outside_columns(bool in_control) {
+        std::vector<FieldValue> values;
+        for (const OutsideField& field : outside_) {
             // A GUID that a default supplies is the row's own identity.
-            if (!column->generated && !column->identity &&
-                !(column->has_default && column->type.kind == TypeKind::UniqueIdentifier)) {
-                columns.push_back({*column});
+            if (field.in_control == in_control && field.is_written() && field.has_default &&
+                field.type.kind != TypeKind::UniqueIdentifier) {
+                values.push_back({&field, field.in("o")});
             }
         }
-        std::vector<FieldValue> values;
-        values.reserve(columns.size());
-        for (const Field& column : columns) {
-            values.push_back({&column, column.in("o")});
-        }
-        update_fields(session_, dimension_, values, new_keys(), "k.scd_new_key",
-                      fmt::format(" JOIN #scd_inserts AS p ON p.scd_order = k.scd_new_order AND p.scd_split > 0 JOIN "
-                                  "{} AS o ON {} = p.scd_key",
-                                  dimension_.target.name.quoted(), dimension_.surrogate.in("o")),
-                      0);
+        update_fields(
+            session_, dimension_, values, new_keys(), "k.scd_new_key",
+            fmt::format(" JOIN #scd_inserts AS p ON p.scd_order = k.scd_new_order AND p.scd_split > 0 JOIN "
+                        "{} AS o ON {} = p.scd_key",
+                        (in_control && dimension_.control ? *dimension_.control : dimension_.target).name.quoted(),
+                        dimension_.surrogate.in("o")),
+            0);
     }
 
-    void refresh_derived() {
+    void refresh_all_computed() {
         const std::vector<const TableColumn*> late = late_columns();
         const bool computes_late =
             std::any_of(late.begin(), late.end(), [&](const TableColumn* column) { return is_computed_from(*column); });
@@ -268,13 +254,11 @@ private:
         const std::string key = dimension_.surrogate.in("t");
         const std::string is_rewritten = key + " IN (SELECT scd_key FROM #scd_rewrites)";
         if (plan_.rewrites() > 0) {
-            refresh_previous(session_, dimension_, is_rewritten);
             refresh_computed(session_, dimension_, computed, is_rewritten);
         }
         if (plan_.inserts() > 0) {
-            refresh_previous(session_, dimension_, inserted_.holds(key));
             refresh_computed(session_, dimension_, computes_late ? computed : std::vector<const ComputedField*>(),
-                             inserted_.holds(key));
+                             inserted_.holds(dimension_, key));
         }
     }
 
@@ -283,7 +267,7 @@ private:
         session_.execute(fmt::format(
             "INSERT INTO {} (scd_load, scd_kind, scd_time, {}{}) SELECT {}, p.scd_kind, p.scd_time, {}{} "
             "FROM {}{}",
-            memory_of(dimension_.stored, dimension_.engine).table, dimension_.slot_list(""),
+            memory_of(dimension_.stored, dimension_.engine), dimension_.slot_list(""),
             join(kept, "", [&](const Input* input) { return ", " + side_column(*input, dimension_.engine).quoted(); }),
             load_id, dimension_.slot_list("p"),
             join(kept, "", [](const Input* input) { return ", " + input->captured("e").sql; }), plan_.remembered_rows(),
@@ -293,6 +277,7 @@ private:
     Session& session_;
     const Dimension& dimension_;
     const Plan& plan_;
+    const std::vector<OutsideField> outside_ = dimension_.outside_fields();
     KeyRange inserted_;
 };
 

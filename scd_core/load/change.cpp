@@ -3,83 +3,41 @@
 #include "scd_core/base/text.hpp"
 #include "scd_core/definition/resolve.hpp"
 #include "scd_core/definition/side_tables.hpp"
+#include "scd_core/definition/store_format.hpp"
 #include "scd_core/definition/syntax.hpp"
 #include "scd_core/load/apply.hpp"
 #include "scd_core/load/journal.hpp"
+#include "scd_core/load/mirror.hpp"
 #include "scd_core/load/preview.hpp"
+#include "scd_core/load/refusals.hpp"
+#include "scd_core/load/statements.hpp"
+#include "scd_core/load/unfit.hpp"
+#include "scd_core/load/upgrade.hpp"
 
 namespace scd {
 namespace {
 
-// The members that were refused for the same reason as the first one.
-struct Refused {
-    Refusal first;
-    std::vector<int64_t> members;
-};
-
-[[noreturn]] void refuse(Session& session, const Dimension& dimension, const Refused& refused) {
-    const std::string keys = dimension.show_keys(session.rows(
-        fmt::format("SELECT {} FROM #scd_rows WHERE scd_row IN ({}) ORDER BY scd_row", dimension.slot_list(""),
-                    join(refused.members, ", ", [](int64_t member) { return std::to_string(member); }))));
-    const std::string time = refused.first.time > first_instant ? format_timestamp({*refused.first.time}) : "";
-    switch (refused.first.reason) {
-        using enum Refusal::Reason;
-        case Duplicate:
-            fail("The source has duplicate rows that disagree{} for {}. Keep one row for each.",
-                 time.empty() ? "" : ", at one time (first at " + time + "),", keys);
-        case NoTime:
-            fail("The change time is NULL for {}. Every event needs one.", keys);
-        case FutureTime:
-            fail(
-                "The change time is more than a day past the warehouse's clock ({}) for {}. Correct it, or pass "
-                "@AllowFuture = 'Y'.",
-                time, keys);
-        case EndOfTime:
-            fail("A version of {} would start or end at or after {}, which leaves no room before the open end.", keys,
-                 time);
-        case UnknownOpenEnd:
-            fail("The last version of {} ends at {}. If that marks a current version, define @OpenEnd = '{}'.", keys,
-                 time, time);
-        case NoValueYet:
-            fail(
-                "A column to fill allows no NULL, but its history starts later than a version ({}) of {}. Date the "
-                "first value earlier.",
-                time, keys);
-        case SeveralCurrent:
-            fail(
-                "There are several current versions of {}. scd.CheckDimension shows them, and scd.RepairDimension "
-                "mends those that start at different times.",
-                keys);
-        case BadKey:
-            fail(
-                "A surrogate key is NULL or shared{} in the versions of {}. scd.RepairDimension gives each row its "
-                "own.",
-                dimension.control ? ", or has no control row," : "", keys);
-        case Type0Changed:
-            break;
-    }
-    fail("A Type 0 column ({}) has changed for {}. Correct the source, or define @Type0Changes = 'IGNORE'.",
-         join(dimension.inputs_of(Type0), ", ", &Input::name), keys);
-}
-
-int64_t highest_durable_key(Session& session, const Dimension& dimension) {
-    const auto& key = dimension.durable_key;
-    return key ? session.count(
-                     fmt::format("SELECT MAX({0}) FROM {1} AS t WHERE {0} > 0", key->in("t"), dimension.versions()))
-               : 0;
-}
-
 void keep_side_tables_fitting(Session& session, Dimension& dimension) {
     try {
-        if (fit_side_tables(session, dimension)) {
+        if (fit_side_tables(session, dimension, Fit::DefinedColumns)) {
             ++dimension.stored.revision;
             store_definition(session, dimension.stored);
         }
     } catch (const WarehouseError& error) {
-        throw WarehouseError(error.number,
-                             fmt::format("The column types of {} have changed, and its journal could not follow: {} "
-                                         "An administrator must run scd.DefineDimension again.",
-                                         dimension.target.name.shown(), error.what()));
+        throw WarehouseError(
+            error.number,
+            fmt::format("The columns of {} or of its other tables have changed, and its journal could not follow: {} "
+                        "An administrator must run scd.DefineDimension again.",
+                        dimension.target.name.shown(), error.what()));
+    }
+}
+
+// A Type 3 column that is narrower than the one it follows is refused by a definition, but can come about later.
+void refuse_unfit_previous_values(Session& session, const Dimension& dimension) {
+    for (const PreviousField& field : dimension.previous) {
+        const std::string rows = "#scd_rows AS v JOIN #scd_rows AS r ON r.scd_row = v.scd_member WHERE v.scd_part < 2";
+        refuse_unfit(session, dimension, {dimension.slot_list("r"), rows, "Widen it."},
+                     value_for(field, field.of.shown + "'s"), previous_conversion(dimension, field, "v"));
     }
 }
 
@@ -94,6 +52,9 @@ void lock_target(Session& session, const Arguments& definition) {
 StoredDefinition lock_dimension(Session& session, const Arguments& call) {
     session.begin_step("lock");
     StoredDefinition definition = require_definition(session, call.text("Dimension"));
+    if (definition.format < format_version && call.has("Execute")) {
+        upgrade_store(session);
+    }
     for (std::string locked; locked != definition.arguments.text("Target");) {
         locked = definition.arguments.text("Target");
         lock_target(session, definition.arguments);
@@ -112,46 +73,63 @@ RowCounts count_rows(Session& session, const Dimension& dimension) {
 }
 
 Change::Change(Session& session, Dimension& dimension, const Arguments& call, std::string kind)
-    : policy(dimension.policy()), session_(session), dimension_(dimension), planned_as_(&dimension), call_(call) {
+    : policy(dimension.policy()),
+      clock(session, dimension),
+      session_(session),
+      dimension_(dimension),
+      planned_as_(&dimension),
+      call_(call) {
     keep_side_tables_fitting(session, dimension);
-    entry.id = last_load_id(session, dimension.stored) + 1;
+    log = summarize_log(session, dimension);
+    // Without these rights the memory would look empty.
+    if (!log.may_write && (call.yes("Execute") || dimension.is_feed || remembers_starts(dimension))) {
+        fail("This login may not both read and update all of {}. Grant it SELECT and UPDATE on that table.",
+             dimension.target.name.shown());
+    }
+    entry.id = log.last_id + 1;
     entry.kind = std::move(kind);
-    entry.ran_at = dimension.read_clock(session);
-    entry.load_time = policy.load_time = entry.ran_at;
-    policy.latest_change_time = call.yes("AllowFuture") ? last_instant : entry.ran_at + std::chrono::days(1);
+    entry.memory_layout = memory_layout(dimension);
+    entry.ran_at = entry.load_time = policy.load_time = policy.clock = clock.now();
+    policy.latest_change_time = call.yes("AllowFuture") ? last_instant : clock.now() + std::chrono::days(1);
+    policy.own_keys_above = log.own_keys_above;
 }
 
 void Change::plan(const Dimension& dimension, Planner planner, const Captured& captured, Recall recall) {
     session_.begin_step("plan");
     planned_as_ = &dimension;
-    const bool one_row_each = planner == plan_snapshot && !captured.has_repeated_keys &&
-                              dimension.deletes != Deletes::Tombstone && dimension.inputs_of(Type0).empty();
-    plan_.emplace(dimension, one_row_each, captured.rows > 0 ? highest_durable_key(session_, dimension) : 0);
+    // These need a version's own values, or the memory of a closed one.
+    const bool reads_versions = dimension.deletes == Deletes::Tombstone || !dimension.inputs_of(Type0).empty() ||
+                                !dimension.previous.empty() ||
+                                (dimension.deletes == Deletes::Close && recall == Recall::Memory);
+    const bool one_row_each =
+        planner == plan_snapshot && !captured.has_repeated_keys && !captured.has_former_rows && !reads_versions;
+    plan_.emplace(dimension, one_row_each,
+                  std::max(log.last_durable_key, captured.rows > 0 ? highest_durable_key(session_, dimension) : 0));
     if (captured.rows == 0) {
         return;
     }
-    std::optional<Refused> refused;
+    for (const PreviousField& field : dimension.previous) {
+        policy.followed_columns.push_back({dimension.input_for(field.of).group, field.follows_versions});
+    }
+    Refusals refusals;
     const MemberConsumer plan_member = [&](int64_t number, Member& member) {
         try {
+            if (!member.formerly.empty()) {
+                recognize_misconverted(member, policy, log.last_format_1_key);
+            }
             MemberPlan planned = planner(member, policy, entry.counts);
             plan_->add(number, planned);
         } catch (const Refusal& refusal) {
-            if (!refused) {
-                refused = {refusal};
-            }
-            if (refused->first.reason == refusal.reason && refused->members.size() <= keys_shown) {
-                refused->members.push_back(number);
-            }
+            refusals.add(number, refusal);
         }
     };
     if (one_row_each) {
-        read_members_by_comparison(session_, dimension, plan_member);
+        read_members_by_comparison(session_, dimension, log, plan_member);
     } else {
-        read_members_by_rank(session_, dimension, captured.rows, recall, plan_member);
+        read_members_by_rank(session_, dimension, log, captured.rows, recall, plan_member);
     }
-    if (refused) {
-        refuse(session_, dimension, *refused);
-    }
+    refusals.throw_if_any(session_, dimension);
+    refuse_unfit_previous_values(session_, dimension);
 }
 
 bool Change::plan_all_as_new(const Captured& captured) {
@@ -175,16 +153,22 @@ bool Change::plan_all_as_new(const Captured& captured) {
             return false;  // the full plan will name the members
         }
     }
-    plan_.emplace(dimension_, true, 0);
+    plan_.emplace(dimension_, true, std::max(log.last_durable_key, highest_durable_key(session_, dimension_)));
     plan_->add_all_as_new(captured.rows, start.value(), remembers ? std::optional(policy.load_time) : std::nullopt);
     entry.counts.new_members = entry.counts.current_gain = captured.rows;
     return true;
 }
 
-void Change::finish(Report& report, const std::function<void()>& complete_entry) {
-    session_.begin_step("apply");
+void Change::upload() {
+    if (!std::exchange(is_uploaded_, true)) {
+        session_.begin_step("apply");
+        plan_->upload(session_);
+    }
+}
+
+void Change::finish(Report& report, const Hooks& hooks) {
     const Dimension& dimension = *planned_as_;
-    plan_->upload(session_);
+    upload();
     // An IDENTITY is shared only by force, and then the row counts of the updates show it.
     if (!dimension.surrogate.identity && entry.counts.changed_members > 0) {
         refuse_shared_keys(session_, dimension, *plan_);
@@ -196,26 +180,64 @@ void Change::finish(Report& report, const std::function<void()>& complete_entry)
     }
     if (!call_.yes("Execute")) {
         list_edits(session_, dimension, *plan_, call_.integer("PreviewRows").value_or(0), report);
-        return;
     }
+    // What the current table needs shows only once the dimension is written.
+    if (call_.yes("Execute") || rehearses || dimension.current_table) {
+        write(report, hooks);
+    }
+}
+
+void Change::write(Report& report, const Hooks& hooks) {
+    const Dimension& dimension = *planned_as_;
     const int64_t loads_kept = dimension.number_setting("JournalLoads").value_or(0);
-    entry.changed = !plan_->is_empty() || !entry.backfilled.empty();
-    if (entry.changed && loads_kept > 0) {
-        entry.journal_layout = journal_layout(dimension_);
+    if (loads_kept > 0) {
         journal_before(session_, dimension_, *plan_, entry.id);
     }
     if (!plan_->is_empty()) {
         entry.inserted = apply(session_, dimension, *plan_, entry.id);
     }
-    session_.begin_step("record");
-    if (entry.changed) {
-        if (loads_kept > 0) {
-            journal_after(session_, dimension_, *plan_, entry.inserted, entry.id);
+    std::optional<MirrorChanges> mirror;
+    if (dimension.current_table && (mirrors_all || !plan_->is_empty())) {
+        mirror.emplace(session_, dimension, mirrors_all ? "" : "#scd_rows");
+        if (!call_.yes("Execute")) {
+            mirror->list(report.results.back().rows, call_.integer("PreviewRows").value_or(0));
         }
+        if (loads_kept > 0) {
+            mirror->journal_before(entry.id);
+        }
+        mirror->write();
+    }
+    session_.begin_step("record");
+    entry.changed = !plan_->is_empty() || !entry.backfilled.empty() || (mirror && !mirror->is_empty());
+    entry.last_durable_key = dimension.durable_key ? std::optional(plan_->highest_durable_key()) : std::nullopt;
+    const bool is_journaled = entry.changed && loads_kept > 0;
+    const std::vector<OutsideField> outside = is_journaled && plan_->inserts() > 0
+                                                  ? journaled_outside_fields(session_, dimension_)
+                                                  : std::vector<OutsideField>();
+    if (is_journaled) {
+        entry.journal_layout = journal_layout(dimension_);
+        entry.journal_extras = journal_extras(dimension_, outside);
+    }
+    if (entry.changed) {
         trim_journal(session_, dimension_, std::max<int64_t>(loads_kept - 1, 0));
     }
-    complete_entry();
-    append_entry(session_, dimension.stored, entry);
+    if (hooks.complete_entry) {
+        hooks.complete_entry();
+    }
+    // @AfterLoad sees the entry. The images follow it, so that an undo does not take its writes for edits by hand.
+    if (hooks.after_load) {
+        append_entry(session_, dimension.stored, entry);
+        hooks.after_load();
+    }
+    if (is_journaled) {
+        journal_after(session_, dimension_, *plan_, entry.inserted, outside, entry.id);
+        if (mirror) {
+            mirror->journal_after(entry.id);
+        }
+    }
+    if (!hooks.after_load) {
+        append_entry(session_, dimension.stored, entry);
+    }
 }
 
 }  // namespace scd

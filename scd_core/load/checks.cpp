@@ -15,6 +15,11 @@ public:
         return fmt::format("{} AS t WHERE {}", with(dimension_.versions(), windows), condition);
     }
 
+    // Of the rows that are in effect at some time.
+    [[nodiscard]] std::string in_effect_where(const std::string& condition, const std::string& windows = "") const {
+        return fmt::format("{} AS t WHERE {}", with(versions_in_effect(dimension_), windows), condition);
+    }
+
     [[nodiscard]] std::string tick(const std::optional<Field>& field) const {
         const std::string time = dimension_.plain_time(field, "t");
         return dimension_.grain.is_day() ? fmt::format("CAST({} AS date)", time) : time;
@@ -32,7 +37,7 @@ public:
     }
 
     [[nodiscard]] std::string overlaps() const {
-        return where(
+        return in_effect_where(
             fmt::format("t.scd_next_start IS NOT NULL AND ({} OR {} {} t.scd_next_start)", dimension_.is_open("t"),
                         tick(dimension_.valid_to), dimension_.inclusive_ends ? ">=" : ">"),
             next_start());
@@ -40,9 +45,9 @@ public:
 
     [[nodiscard]] std::string gaps() const {
         const std::string end = tick(dimension_.valid_to);
-        return where(fmt::format("{} < t.scd_next_start AND {} AND {}", end,
-                                 sql::is_not(joins(end, "t.scd_next_start")), sql::is_not(is_backwards())),
-                     next_start());
+        return in_effect_where(fmt::format("{} < t.scd_next_start AND {} AND {}", end,
+                                           sql::is_not(joins(end, "t.scd_next_start")), sql::is_not(is_backwards())),
+                               next_start());
     }
 
     [[nodiscard]] std::string repeats() const {
@@ -52,9 +57,9 @@ public:
             order.push_back(join(sql::exact_order(input->operand("t")), ", "));
         }
         const std::span terms = std::span(order).subspan(dimension_.deleted_flag ? 0 : 1);
-        const std::string labelled =
-            with(dimension_.versions(), fmt::format("DENSE_RANK() OVER (PARTITION BY {} ORDER BY {}) AS scd_label",
-                                                    dimension_.key_list("t"), join(terms, ", ")));
+        const std::string labelled = with(versions_in_effect(dimension_),
+                                          fmt::format("DENSE_RANK() OVER (PARTITION BY {} ORDER BY {}) AS scd_label",
+                                                      dimension_.key_list("t"), join(terms, ", ")));
         return fmt::format(
             "{} AS t WHERE t.scd_label = t.scd_prior_label AND {}",
             with(labelled,
@@ -102,7 +107,7 @@ std::vector<Check> checks_of_versions(const Dimension& dimension) {
         return fmt::format("CASE WHEN {} THEN 1 ELSE 0 END", condition);
     };
     return {
-        {"ends_before_start", is_dated ? write.where(write.is_backwards()) : "", true},
+        {"ends_before_start", is_dated ? write.in_effect_where(write.is_backwards()) : "", true},
         {"flag_disagrees",
          dimension.current_flag
              ? write.where(as_bit(dimension.is_open("t")) + " <> " + as_bit(dimension.is_flagged("t")))
@@ -121,9 +126,10 @@ std::vector<Check> checks_of_versions(const Dimension& dimension) {
                                     fmt::format("COUNT(*) OVER (PARTITION BY {}) AS scd_uses", key))},
         {"stale_hashes", write.stale_hashes(), true},
         {"wrong_version_numbers",
-         dimension.version_number ? write.where(sql::is_not(dimension.version_number->in("t") + " = t.scd_place"),
-                                                dimension.along_member("ROW_NUMBER()") + " AS scd_place")
-                                  : "",
+         dimension.version_number
+             ? write.in_effect_where(sql::is_not(dimension.version_number->in("t") + " = t.scd_place"),
+                                     dimension.along_member("ROW_NUMBER()") + " AS scd_place")
+             : "",
          true},
     };
 }

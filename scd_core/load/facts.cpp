@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scd_core/base/text.hpp"
+#include "scd_core/definition/store_format.hpp"
 #include "scd_core/definition/syntax.hpp"
 #include "scd_core/sql/quoting.hpp"
 
@@ -38,9 +39,10 @@ void remember_fact(Session& session, const Dimension& dimension, const ColumnRef
         return;
     }
     session.execute(
-        fmt::format("INSERT INTO scd.Facts (DimensionId, FactTable, FactKey) SELECT {0}, {1}, {2} WHERE NOT EXISTS "
+        fmt::format("INSERT INTO {3} (DimensionId, FactTable, FactKey) SELECT {0}, {1}, {2} WHERE NOT EXISTS "
                     "(SELECT 1 FROM scd.Facts WHERE DimensionId = {0} AND FactTable = {1} AND FactKey = {2})",
-                    dimension.stored.id, sql::quote_text(fact.table.quoted()), sql::quote_text(fact.column)));
+                    dimension.stored.id, sql::quote_text(fact.table.quoted()), sql::quote_text(fact.column),
+                    guarded("Facts", dimension.engine)));
 }
 
 std::string placeholder_for(const TableColumn& column, bool is_key) {

@@ -4,7 +4,7 @@
 
 #include "scd_core/base/text.hpp"
 #include "scd_core/definition/side_tables.hpp"
-#include "scd_core/load/log.hpp"
+#include "scd_core/definition/syntax.hpp"
 
 namespace scd {
 namespace {
@@ -76,6 +76,8 @@ void gather(Session& session, const std::string& query, const std::function<void
         member.versions.clear();
         member.observed.clear();
         member.remembered.clear();
+        member.formerly.clear();
+        member.followed_labels = {};
     };
     session.query(query, [&](const Row& row) {
         if (*to_integer(row[0]) != number) {
@@ -91,37 +93,44 @@ void gather(Session& session, const std::string& query, const std::function<void
 constexpr std::string_view first_rows = "r.scd_row <= r.scd_member";
 
 int64_t add_versions(Session& session, const Dimension& dimension, int64_t rows) {
-    return session.execute(
-        fmt::format("INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_time, scd_key, scd_end, scd_flags, "
-                    "scd_number, scd_durable, {}) "
-                    "SELECT {} + ROW_NUMBER() OVER (ORDER BY r.scd_member), r.scd_member, {}, {}, {} FROM #scd_rows AS "
-                    "r JOIN {} AS t ON {} WHERE {}",
-                    join(dimension.inputs(), ", ", &Input::slot), rows, static_cast<int>(Part::Version),
-                    join(version_columns(dimension), ", "),
-                    join(dimension.inputs(), ", ", [](const Input* input) { return input->in("t"); }),
-                    dimension.versions(), dimension.key_matches_slots("t", "r"), first_rows));
+    return session.execute(fmt::format(
+        "INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_time, scd_key, scd_end, scd_flags, "
+        "scd_number, scd_durable, {}{}) "
+        "SELECT {} + ROW_NUMBER() OVER (ORDER BY r.scd_member), r.scd_member, {}, {}, {}{} FROM #scd_rows AS "
+        "r JOIN {} AS t ON {} WHERE {}",
+        join(dimension.inputs(), ", ", &Input::slot),
+        join(dimension.previous, "", [](const PreviousField& field) { return ", " + field.slot; }), rows,
+        static_cast<int>(Part::Version), join(version_columns(dimension), ", "),
+        join(dimension.inputs(), ", ", [](const Input* input) { return input->in("t"); }),
+        join(dimension.previous, "", [](const PreviousField& field) { return ", " + field.in("t"); }),
+        dimension.versions(), dimension.key_matches_slots("t", "r"), first_rows));
 }
 
 // Row numbers give the order in which things were remembered. A load's Forget comes before its other events.
 constexpr std::string_view memory_order = "m.scd_load, m.scd_kind DESC";
 
-void add_remembered(Session& session, const Dimension& dimension, int64_t rows) {
+std::string join_memory(const Dimension& dimension, const LogSummary& log) {
+    return fmt::format("JOIN {} AS m ON {}{}", memory_of(dimension.stored, dimension.engine),
+                       dimension.slots_match("m", "r"),
+                       log.fresh_start > 0 ? fmt::format(" AND m.scd_load >= {}", log.fresh_start) : "");
+}
+
+void add_remembered(Session& session, const Dimension& dimension, const LogSummary& log, int64_t rows) {
     const std::vector<const Input*> kept = remembered_inputs(dimension);
     session.execute(fmt::format(
         "INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_kind, scd_time, scd_number{}) SELECT {} + "
         "ROW_NUMBER() OVER (ORDER BY {}), r.scd_member, {}, m.scd_kind, m.scd_time, m.scd_load{} FROM #scd_rows AS r "
-        "JOIN {} AS m ON {} WHERE {}",
+        "{} WHERE {}",
         join(kept, "", [](const Input* input) { return ", " + input->slot; }), rows, memory_order,
         static_cast<int>(Part::Remembered),
         join(kept, "", [&](const Input* input) { return ", " + side_column(*input, dimension.engine).in("m"); }),
-        memory_of(dimension.stored, dimension.engine).view, dimension.slots_match("m", "r"), first_rows));
+        join_memory(dimension, log), first_rows));
 }
 
-// No captured row has this number, so a plan that names it reads NULLs. No rank is 0.
-constexpr Values all_nulls{.row = -1, .label = 0};
+// No rank is 0.
+constexpr Values all_nulls{.row = row_of_nulls, .label = 0};
 
-std::string label_of(const Dimension& dimension, Group group, Recall recall) {
-    const std::vector<const Input*> inputs = dimension.inputs_of(group);
+std::string label_of(const std::vector<const Input*>& inputs, bool marks_nulls) {
     if (inputs.empty()) {
         return "0";
     }
@@ -129,9 +138,31 @@ std::string label_of(const Dimension& dimension, Group group, Recall recall) {
         "DENSE_RANK() OVER (PARTITION BY r.scd_member ORDER BY {})",
         join(inputs, ", ", [](const Input* input) { return join(sql::exact_order(input->captured("r")), ", "); }));
     const auto is_null = [](const Input* input) { return input->captured("r").sql + " IS NULL"; };
-    return recall != Recall::RowOfNulls
+    return !marks_nulls
                ? rank
                : fmt::format("CASE WHEN {} THEN {} ELSE {} END", join(inputs, " AND ", is_null), all_nulls.label, rank);
+}
+
+// A feed's untracked values are labelled too, since an event that differs only in them is a correction.
+// Not so a value that does not come from the source's row, such as the run's id.
+std::vector<const Input*> labelled_inputs(const Dimension& dimension, Group group) {
+    std::vector<const Input*> inputs = dimension.inputs_of(group);
+    if (group == Untracked) {
+        std::erase_if(inputs, [&](const Input* input) {
+            const auto is_read = [&](const TableColumn& column) { return mentions(input->source.sql, column.name); };
+            return !dimension.is_feed || std::ranges::none_of(dimension.source_table.columns, is_read);
+        });
+    }
+    return inputs;
+}
+
+// For each group, and then for each column that a Type 3 column follows.
+std::string labels_of(const Dimension& dimension, Recall recall) {
+    return join(
+               all_groups, ", ",
+               [&](Group group) { return label_of(labelled_inputs(dimension, group), recall == Recall::RowOfNulls); }) +
+           join(dimension.previous, "",
+                [&](const PreviousField& field) { return ", " + label_of({&dimension.input_for(field.of)}, true); });
 }
 
 // Here, and not in the query, which would have to sort everything once more.
@@ -146,7 +177,8 @@ bool remembers_starts(const Dimension& dimension) {
                                     (dimension.change_time && dimension.grain.is_coarse()));
 }
 
-void read_members_by_comparison(Session& session, const Dimension& dimension, const MemberConsumer& consume) {
+void read_members_by_comparison(Session& session, const Dimension& dimension, const LogSummary& log,
+                                const MemberConsumer& consume) {
     std::vector<std::string> columns = version_columns(dimension);
     for (const Group group : compared_groups) {
         if (const auto inputs = dimension.inputs_of(group); !inputs.empty()) {
@@ -158,9 +190,7 @@ void read_members_by_comparison(Session& session, const Dimension& dimension, co
     }
     // Only an open version needs the memory, and then comes once for each remembered row.
     const bool recalls = remembers_starts(dimension);
-    const std::string memory =
-        fmt::format(" LEFT JOIN {} AS m ON {} AND {}", memory_of(dimension.stored, dimension.engine).view,
-                    dimension.slots_match("m", "r"), dimension.is_open("t"));
+    const std::string memory = fmt::format(" LEFT {} AND {}", join_memory(dimension, log), dimension.is_open("t"));
     const std::string query = fmt::format(
         "SELECT r.scd_member, r.scd_kind, r.scd_time, {}{} FROM #scd_rows AS r LEFT JOIN {} AS t ON {}{} ORDER BY "
         "r.scd_member{}",
@@ -195,35 +225,41 @@ void read_members_by_comparison(Session& session, const Dimension& dimension, co
         consume);
 }
 
-void read_members_by_rank(Session& session, const Dimension& dimension, int64_t captured_rows, Recall recall,
-                          const MemberConsumer& consume) {
+void read_members_by_rank(Session& session, const Dimension& dimension, const LogSummary& log, int64_t captured_rows,
+                          Recall recall, const MemberConsumer& consume) {
     const int64_t rows = captured_rows + add_versions(session, dimension, captured_rows);
-    const bool keeps_values = recall == Recall::Memory && !remembered_inputs(dimension).empty();
-    const int64_t last_outdated = keeps_values ? last_load_before_columns_changed(session, dimension.stored) : 0;
     if (recall == Recall::Memory) {
-        add_remembered(session, dimension, rows);
+        add_remembered(session, dimension, log, rows);
     }
     const std::string query = fmt::format(
         "SELECT r.scd_member, r.scd_row, r.scd_part, r.scd_kind, r.scd_time, r.scd_key, r.scd_end, r.scd_flags, "
         "r.scd_number, r.scd_durable, {} FROM #scd_rows AS r ORDER BY r.scd_member",
-        join(compared_groups, ", ", [&](Group group) { return label_of(dimension, group, recall); }));
+        labels_of(dimension, recall));
+    constexpr size_t first_label = 10;
     gather(
         session, query,
         [&](const Row& row, Member& member) {
+            const int64_t number = *to_integer(row[1]);
             PerGroup<Values> values;
-            values.fill({*to_integer(row[1]), 0});
-            for (const Group group : compared_groups) {
-                values[group].label = *to_integer(row[10 + group]);
+            for (const Group group : all_groups) {
+                values[group] = {number, *to_integer(row[first_label + group])};
+            }
+            for (size_t at = first_label + all_groups.size(); at < row.size(); ++at) {
+                member.followed_labels[number].push_back(*to_integer(row[at]));
             }
             const auto part = static_cast<Part>(*to_integer(row[2]));
             if (part == Part::Version) {
                 member.versions.emplace_back(read_version(dimension, &row[4])).values = values;
-            } else {
-                Event& event = (part == Part::Observed ? member.observed : member.remembered)
-                                   .emplace_back(read_event(row[3], row[4], 0));
-                event.values = values;
-                event.lacks_values =
-                    part == Part::Remembered && to_integer(row[8]) <= last_outdated;  // its number is its load's
+                return;
+            }
+            auto& events = part == Part::Observed     ? member.observed
+                           : part == Part::Remembered ? member.remembered
+                                                      : member.formerly;
+            Event& event = events.emplace_back(read_event(row[3], row[4], 0));
+            event.values = values;
+            for (const Group group : all_groups) {
+                // A remembered row's number is its load's.
+                event.lacks[group] = part == Part::Remembered && to_integer(row[8]) <= log.outdated[group];
             }
         },
         [&](int64_t number, Member& member) {

@@ -44,7 +44,7 @@ std::vector<std::string> live_version(const Dimension& dimension) {
     return conditions;
 }
 
-std::vector<std::string> settled_current_version(const Dimension& dimension) {
+std::vector<std::string> settled_current_version(const Dimension& dimension, bool compares_type0) {
     std::vector<std::string> conditions = live_version(dimension);
     conditions.push_back(dimension.keys[0].in("t") + " IS NOT NULL");
     for (const Input& key : dimension.keys) {
@@ -54,7 +54,7 @@ std::vector<std::string> settled_current_version(const Dimension& dimension) {
     }
     require_same(dimension, Type2, conditions);
     require_same(dimension, Type1Current, conditions);
-    if (dimension.policy().refuses_type0_changes) {
+    if (compares_type0) {
         require_same(dimension, Type0, conditions);
     }
     const std::vector<std::string> on_every_version = settled_version(dimension);
@@ -62,30 +62,47 @@ std::vector<std::string> settled_current_version(const Dimension& dimension) {
     return conditions;
 }
 
+sql::Operand prepared(const Dimension& dimension, const Input& input) {
+    return sql::prepare(input.source, input.type, dimension.date_order);
+}
+
+sql::Operand prepared_change_time(const Dimension& dimension) {
+    return sql::prepare(dimension.change_time.value(), datetime2_type, dimension.date_order);
+}
+
 }  // namespace
 
-std::string mapped_source(const Dimension& dimension) {
-    std::string columns = join(dimension.inputs(), ", ", [](const Input* input) {
-        return fmt::format("{} AS {}", input->source.sql.empty() ? "NULL" : input->source.sql, input->slot);
+std::string mapped_source(const Dimension& dimension, std::string_view more_columns, std::string_view hint) {
+    std::string columns = join(dimension.inputs(), ", ", [&](const Input* input) {
+        return fmt::format("{} AS {}", input->source.sql.empty() ? "NULL" : prepared(dimension, *input).sql,
+                           input->slot);
     });
     for (const Input& input : dimension.attributes) {
         if (!input.source.sql.empty() && !input.uncut_source.sql.empty()) {
             columns += fmt::format(", {} AS {}_uncut", input.uncut_source.sql, input.slot);
         }
     }
-    columns += dimension.change_time ? fmt::format(", {} AS scd_time", dimension.change_time->sql) : "";
+    columns += dimension.change_time ? fmt::format(", {} AS scd_time", prepared_change_time(dimension).sql) : "";
     columns += dimension.watermark ? fmt::format(", {} AS scd_mark", dimension.watermark->sql) : "";
     const std::string kind =
         dimension.delete_when.empty() ? "0" : fmt::format("CASE WHEN {} THEN 1 ELSE 0 END", dimension.delete_when);
     const bool skips_deletes = !dimension.delete_when.empty() && dimension.deletes == Deletes::Ignore;
-    return fmt::format("(SELECT {}, {} AS scd_kind FROM {}{})", columns, kind, dimension.source,
+    return fmt::format("(SELECT {}{}, {} AS scd_kind FROM {}{}{})", columns, more_columns, kind, dimension.source, hint,
                        skips_deletes ? " WHERE " + kind + " = 0" : "");
 }
 
+sql::Operand mapped_value(const Dimension& dimension, const Input& input) {
+    sql::Operand value = prepared(dimension, input);
+    value.sql = "s." + input.slot;
+    return value;
+}
+
+sql::Operand mapped_change_time(const Dimension& dimension) {
+    return {"s.scd_time", prepared_change_time(dimension).type};
+}
+
 sql::Conversion conversion_of(const Dimension& dimension, const Input& input) {
-    sql::Operand source = input.source;
-    source.sql = "s." + input.slot;
-    return sql::convert(source, input, dimension.engine);
+    return (input.is_key() ? sql::convert_key : sql::convert)(mapped_value(dimension, input), input, dimension.engine);
 }
 
 std::string source_key_matches(const Dimension& dimension, const std::function<std::string(const Input&)>& keys) {
@@ -109,9 +126,18 @@ std::string narrowing_query(const Dimension& dimension, const Value& watermark) 
                                                      : fmt::format(" AND (s.scd_mark >= {} OR s.scd_mark IS NULL{})",
                                                                    sql::literal(watermark), has_returned);
 
-    std::string query = fmt::format("SELECT {}, 0 AS scd_absent FROM {} AS s LEFT JOIN {} AS t ON {} AND {} WHERE {}{}",
-                                    source_keys, source, versions, matches, dimension.is_current("t"),
-                                    sql::is_not(sql::all_of(settled_current_version(dimension))), is_recent);
+    // Copies of a key may disagree in a Type 0 column alone, whose changes are otherwise of no interest.
+    const bool compares_type0 = dimension.policy().refuses_type0_changes || !is_null(watermark);
+
+    std::string query =
+        fmt::format("SELECT {}, 0 AS scd_absent FROM {} AS s LEFT JOIN {} AS t ON {} AND {} WHERE {}{}", source_keys,
+                    source, versions, matches, dimension.is_current("t"),
+                    sql::is_not(sql::all_of(settled_current_version(dimension, compares_type0))), is_recent);
+    if (!compares_type0 && !dimension.inputs_of(Type0).empty()) {
+        query += fmt::format(
+            " UNION ALL SELECT {0}, 0 FROM (SELECT {1} FROM {2} AS s) AS copies GROUP BY {0} HAVING COUNT(*) > 1",
+            dimension.slot_list(""), source_keys, source);
+    }
     // Another loader may have left old versions behind when it overwrote a column.
     if (const auto settled = settled_version(dimension); !settled.empty() && dimension.valid_to && is_null(watermark)) {
         query +=

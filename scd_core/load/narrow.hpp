@@ -5,8 +5,11 @@
 namespace scd {
 
 // The source under the names of our slots: a derived table with the inputs, scd_time, scd_kind and scd_mark.
-std::string mapped_source(const Dimension& dimension);
-// How an input of `mapped_source`, aliased s, becomes the target's value.
+// Its values are prepared, but not yet converted. `hint` follows the source's name.
+std::string mapped_source(const Dimension& dimension, std::string_view more_columns = "", std::string_view hint = "");
+// These read `mapped_source`, aliased s.
+sql::Operand mapped_value(const Dimension& dimension, const Input& input);
+sql::Operand mapped_change_time(const Dimension& dimension);
 sql::Conversion conversion_of(const Dimension& dimension, const Input& input);
 // The business key of that source equals `keys`, one expression for each column.
 std::string source_key_matches(const Dimension& dimension, const std::function<std::string(const Input&)>& keys);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scd_core/base/text.hpp"
+#include "scd_core/load/statements.hpp"
 #include "scd_core/sql/quoting.hpp"
 
 namespace scd {
@@ -18,6 +19,10 @@ constexpr const char* join_member = " JOIN #scd_rows AS r ON r.scd_row = p.scd_m
 
 Cell ticks(std::optional<Instant> time) { return time ? Cell(time->time_since_epoch().count()) : std::nullopt; }
 Cell row_or_null(int64_t row) { return row == 0 ? std::nullopt : Cell(row); }
+
+Cell previous_cell(const PreviousValue& value) {
+    return value.row == row_of_nulls ? Cell(0) : row_or_null(value.is_carried ? -value.row : value.row);
+}
 
 bool follows_at_once(const Edit& next, const Edit& close) {
     return next.action == Action::Insert && next.key == close.key && next.span.from == close.span.to;
@@ -62,6 +67,9 @@ void Plan::cells(Action action, const Edit& edit, int64_t member, bool takes_ove
             put(group_names[group], row_or_null(edit.rows[group]), false);
         }
     }
+    for (size_t at = 0; at < previous_columns_.size(); ++at) {
+        put(previous_columns_[at].c_str(), edit.previous.empty() ? Cell() : previous_cell(edit.previous[at]), false);
+    }
 }
 
 template <typename Put>
@@ -82,6 +90,9 @@ Plan::Plan(const Dimension& dimension, bool one_row_each, int64_t highest_durabl
                                      [&](const auto& each) { return !dimension.follows_from_inputs(each); })) {
     std::copy_if(all_groups.begin(), all_groups.end(), std::back_inserter(groups_),
                  [&](Group group) { return !dimension.inputs_of(group).empty(); });
+    for (const PreviousField& field : dimension.previous) {
+        previous_columns_.push_back("scd_" + field.slot);
+    }
     for (const Action action : {Action::Close, Action::Rewrite, Action::Insert}) {
         cells(action, {}, 0, false,
               [&](const char* name, Cell /*cell*/, bool is_time) { table_for(action).add_column(name, is_time); });
@@ -112,6 +123,8 @@ void Plan::add(int64_t member, MemberPlan& planned) {
               [&](const char* /*name*/, Cell cell, bool /*is_time*/) { table.append(cell); });
         splits_ += static_cast<int>(edit.is_split);
         moves_starts_ = moves_starts_ || edit.moves_start;
+        reopens_ = reopens_ || (edit.moves_end && !edit.span.to);
+        follows_rows_ = follows_rows_ || (action == Action::Insert && edit.key);
         for (const Group group : groups_) {
             rewritten_[group] = rewritten_[group] || (action == Action::Rewrite && edit.rows[group] != 0);
         }
@@ -191,21 +204,37 @@ std::string Plan::join_group(Group group) const {
 }
 
 std::string Plan::join_values() const {
-    return join_member + join(groups_, "", [&](Group group) { return join_group(group); });
+    return join_member + join(groups_, "", [&](Group group) { return join_group(group); }) + join_previous();
+}
+
+std::string Plan::row_column(const PreviousField& field) { return "p.scd_" + field.slot; }
+
+std::string Plan::join_previous() const {
+    return join(dimension_.previous, "", [](const PreviousField& field) {
+        return fmt::format(" LEFT JOIN #scd_rows AS {0} ON {0}.scd_row = ABS({1})", field.slot, row_column(field));
+    });
+}
+
+std::string Plan::value_of(const PreviousField& field) const {
+    if (all_new_ > 0) {
+        return fmt::format("CAST(NULL AS {})", type_name(field.type));
+    }
+    return fmt::format("CASE WHEN {0} < 0 THEN {1}.{1} ELSE {2} END", row_column(field), field.slot,
+                       previous_conversion(dimension_, field, field.slot).stored.sql);
 }
 
 std::string Plan::join_rewritten_values() const {
     if (one_row_each_) {
         return join_member;
     }
-    return join(groups_, "", [&](Group group) { return rewritten_[group] ? join_group(group) : ""; });
+    return join(groups_, "", [&](Group group) { return rewritten_[group] ? join_group(group) : ""; }) + join_previous();
 }
 
 std::string Plan::value_of(const Input& input) const {
     if (all_new_ > 0) {
         return input.captured("p").sql;
     }
-    const bool in_first_row = one_row_each_ || input.slot.starts_with('k');
+    const bool in_first_row = one_row_each_ || input.is_key();
     return input.captured(in_first_row ? "r" : fmt::format("r{}", static_cast<int>(input.group))).sql;
 }
 

@@ -7,6 +7,7 @@ namespace scd {
 
 // All members' edits, as a temporary table for each action, with only the columns that the dimension needs.
 // scd_end is the end as stored, or NULL while open. A group's column names the row of #scd_rows with its new values.
+// So does a Type 3 column's: 0 for NULL, and the row's negative for that row's own Type 3 value.
 class Plan {
 public:
     // `one_row_each`: every value comes from the member's first captured row.
@@ -26,6 +27,10 @@ public:
     [[nodiscard]] bool is_empty() const { return closes() + rewrites() + inserts() + remembered() == 0; }
     [[nodiscard]] bool rewrites_group(Group group) const { return rewritten_[group]; }
     [[nodiscard]] bool moves_starts() const { return moves_starts_; }
+    [[nodiscard]] bool reopens() const { return reopens_; }
+    // Whether some inserted row has a version before it.
+    [[nodiscard]] bool follows_rows() const { return follows_rows_; }
+    [[nodiscard]] int64_t highest_durable_key() const { return highest_durable_key_ + all_new_; }
 
     // SQL over a plan table aliased p. `join_values` brings in the rows that `value_of` reads.
     [[nodiscard]] std::string inserted_rows() const;    // with their values
@@ -37,6 +42,8 @@ public:
     [[nodiscard]] std::string join_values() const;
     [[nodiscard]] std::string join_rewritten_values() const;  // of the groups that some rewrite sets
     [[nodiscard]] std::string value_of(const Input& input) const;
+    [[nodiscard]] std::string value_of(const PreviousField& field) const;
+    [[nodiscard]] static std::string row_column(const PreviousField& field);
     [[nodiscard]] std::string stored_end() const;
 
 private:
@@ -45,6 +52,7 @@ private:
     template <typename Put>
     void cells(const Event& event, int64_t member, Put put) const;
     [[nodiscard]] std::string join_group(Group group) const;
+    [[nodiscard]] std::string join_previous() const;
     PlanTable& table_for(Edit::Action action);
 
     const Dimension& dimension_;
@@ -57,7 +65,10 @@ private:
     PlanTable inserts_{"#scd_inserts"};
     PlanTable remembered_{"#scd_remembered"};
     PerGroup<bool> rewritten_{};
+    std::vector<std::string> previous_columns_;
     bool moves_starts_ = false;
+    bool reopens_ = false;
+    bool follows_rows_ = false;
     int64_t splits_ = 0;
     int64_t takeovers_ = 0;  // inserts that also close the row that they follow, and so stand for two edits
     int64_t all_new_ = 0;

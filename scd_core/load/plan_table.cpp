@@ -1,6 +1,7 @@
 #include "scd_core/load/plan_table.hpp"
 
 #include <cerrno>
+#include <limits>
 #include <system_error>
 
 #include "scd_core/base/text.hpp"
@@ -10,6 +11,7 @@ namespace scd {
 namespace {
 
 constexpr size_t words_in_memory = 500'000;
+constexpr int64_t null_word = std::numeric_limits<int64_t>::min();
 
 [[noreturn]] void fail_to_spool() {
     fail("The gateway cannot keep the plan in a temporary file: {}.", std::generic_category().message(errno));
@@ -26,11 +28,9 @@ void PlanTable::append(Cell cell) {
         if (words_.size() >= words_in_memory) {
             spill();
         }
-        words_.push_back(0);
         ++rows_;
     }
-    words_[words_.size() - 1 - column_] |= static_cast<int64_t>(!cell) << column_;
-    words_.push_back(cell.value_or(0));
+    words_.push_back(cell.value_or(null_word));
     column_ = (column_ + 1) % columns_.size();
 }
 
@@ -53,7 +53,7 @@ void PlanTable::upload(Session& session) {
                                  return fmt::format("{} {} NULL", column.name,
                                                     column.type.is_temporal() ? time_type : "bigint");
                              }));
-    const size_t width = columns_.size() + 1;
+    const size_t width = columns_.size();
     if (file_) {
         spill();
         if (std::fseek(file_.get(), 0, SEEK_SET) != 0) {
@@ -72,12 +72,12 @@ void PlanTable::upload(Session& session) {
         const int64_t* words = words_.data() + (file_ ? 0 : static_cast<size_t>(sent) * width);
         row.resize(columns_.size());
         for (size_t i = 0; i < columns_.size(); ++i) {
-            if ((words[0] >> i & 1) != 0) {
+            if (words[i] == null_word) {
                 row[i] = Null();
             } else if (columns_[i].type.is_temporal()) {
-                row[i] = Timestamp{Instant(Ticks(words[i + 1]))};
+                row[i] = Timestamp{Instant(Ticks(words[i]))};
             } else {
-                row[i] = words[i + 1];
+                row[i] = words[i];
             }
         }
         ++sent;

@@ -30,7 +30,7 @@ private:
     std::vector<Column> columns_;
     int64_t rows_ = 0;
     size_t column_ = 0;
-    std::vector<int64_t> words_;  // for each row a mask of its NULLs, then its cells
+    std::vector<int64_t> words_;
     std::unique_ptr<FILE, int (*)(FILE*)> file_{nullptr, std::fclose};
 };
 

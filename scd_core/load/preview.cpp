@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scd_core/base/text.hpp"
+#include "scd_core/sql/quoting.hpp"
 
 namespace scd {
 namespace {
@@ -92,6 +93,9 @@ void list_edits(Session& session, const Dimension& dimension, const Plan& plan, 
     const std::string key = dimension.surrogate.in("t");
     const std::string start = dimension.plain_time(dimension.valid_from, "t");
     const std::string stored_row = fmt::format(" JOIN {} AS t ON {} = p.scd_key", dimension.versions(), key);
+    const std::string end = dimension.open_end
+                                ? fmt::format("COALESCE(p.scd_end, {})", sql::literal(Timestamp{*dimension.open_end}))
+                                : "p.scd_end";
     if (plan.closes() > 0) {
         lister.list("close", fmt::format("{}, {}, p.scd_end", key, start),
                     fmt::format("{}{} JOIN #scd_rows AS r ON {} AND r.scd_row <= r.scd_member", plan.closed_rows(),
@@ -99,18 +103,18 @@ void list_edits(Session& session, const Dimension& dimension, const Plan& plan, 
                     [](const Input& input) { return input.in("t"); });
     }
     if (plan.rewrites() > 0) {
-        lister.list("update", fmt::format("{}, COALESCE(p.scd_start, {}), p.scd_end", key, start),
+        lister.list("update", fmt::format("{}, COALESCE(p.scd_start, {}), {}", key, start, end),
                     "#scd_rewrites AS p" + stored_row + plan.join_values(), [&](const Input& input) {
                         return fmt::format("CASE WHEN {} IS NULL THEN {} ELSE {} END", Plan::row_column(input.group),
                                            input.in("t"), plan.value_of(input));
                     });
     }
     if (plan.inserts() > 0) {
-        lister.list("insert", "CAST(NULL AS bigint), p.scd_start, p.scd_end",
+        lister.list("insert", "CAST(NULL AS bigint), p.scd_start, " + end,
                     "#scd_inserts AS p LEFT" + stored_row + plan.join_values(),
                     [&](const Input& input) { return plan.value_of(input); });
     }
-    report.results.push_back({{{"edit", nvarchar_type(10)},
+    report.results.push_back({{{"edit", nvarchar_type(20)},
                                {"member", nvarchar_type()},
                                {"surrogate_key", bigint_type},
                                {"valid_from", datetime2_type},

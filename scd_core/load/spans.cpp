@@ -57,7 +57,8 @@ Spans::Spans(Session& session, const Dimension& dimension, const std::string& co
     session.execute(fmt::format(
         "INSERT INTO #scd_spans SELECT s.surrogate, s.durable, s.starts, {}, s.place, {} FROM (SELECT {} FROM {} AS t "
         "WHERE {} IS NOT NULL AND {}) AS s",
-        exclusive_end(dimension), dimension.slot_list("s"), join(columns, ", "), dimension.versions(), key, condition));
+        exclusive_end(dimension), dimension.slot_list("s"), join(columns, ", "), versions_in_effect(dimension), key,
+        condition));
 
     is_indexed_ =
         dimension.can_index_key() && session.count("SELECT MAX(scd_place) FROM #scd_spans") > versions_worth_an_index;

@@ -64,77 +64,9 @@ void refresh_computed(Session& session, const Dimension& dimension, const std::v
     update_from_versions(session, dimension, values, condition);
 }
 
-void refresh_previous(Session& session, const Dimension& dimension, const std::string& condition) {
-    std::vector<FieldValue> values;
-    for (const PreviousField& field : dimension.previous) {
-        if (!field.follows_versions) {
-            continue;
-        }
-        const std::string member =
-            fmt::format("FROM {} AS e WHERE {}", dimension.versions(), dimension.keys_match("e", "t"));
-        const std::string start = dimension.valid_from->in("e");
-        const std::string earlier =
-            fmt::format("{0} AND ({1} < {2} OR ({1} IS NULL AND {2} IS NOT NULL)) AND {3}", member, start,
-                        dimension.valid_from->in("t"), sql::differs(field.of.operand("e"), field.of.operand("t")));
-        // With no such version, what the member's first version says still holds.
-        values.push_back({&field, fmt::format("CASE WHEN EXISTS (SELECT 1 {0}) THEN (SELECT TOP (1) {1} {0} ORDER BY "
-                                              "{2} DESC) ELSE (SELECT TOP (1) {3} {4} ORDER BY {2}) END",
-                                              earlier, field.of.in("e"), start, field.in("e"), member)});
-    }
-    update_from_versions(session, dimension, values, condition);
-}
-
-std::vector<Field> mirrored_columns(const Dimension& dimension) {
-    const std::vector<const Field*> fields = dimension.fields();
-    std::vector<Field> columns;
-    for (const TableColumn& column : dimension.current_table->columns) {
-        const bool is_field = std::any_of(fields.begin(), fields.end(),
-                                          [&](const Field* field) { return same_name(field->name, column.name); });
-        if (!column.generated && !column.identity && (is_field || dimension.target.find(column.name) != nullptr)) {
-            columns.push_back({column});
-        }
-    }
-    return columns;
-}
-
-void refresh_current_table(Session& session, const Dimension& dimension, const std::string& members) {
-    if (!dimension.current_table) {
-        return;
-    }
-    const std::vector<Field> columns = mirrored_columns(dimension);
-    const std::string table = dimension.current_table->name.quoted();
-    const auto is_concerned = [&](std::string_view alias) {
-        return members.empty() ? "1 = 1"
-                               : fmt::format("EXISTS (SELECT 1 FROM {} AS m WHERE {})", members,
-                                             dimension.key_matches_slots(alias, "m"));
-    };
-    const std::string current = fmt::format("{} AND CASE WHEN {} THEN 0 ELSE 1 END = 1", dimension.is_current("t"),
-                                            is_set(dimension.deleted_flag, "t"));
-    const std::string matches = dimension.keys_match("c", "t");
-    // The mirror may have an unknown member of its own.
-    const std::string is_member =
-        dimension.current_table->find(dimension.surrogate.name) == nullptr
-            ? ""
-            : fmt::format(" AND COALESCE({}, 0) <> {}", dimension.surrogate.in("c"), unknown_member_key);
-    session.execute(
-        fmt::format("DELETE c FROM {} AS c WHERE {}{} AND NOT EXISTS (SELECT 1 FROM {} AS t WHERE {} AND {})", table,
-                    is_concerned("c"), is_member, dimension.versions(), matches, current));
-    const std::string is_mirrored = join(columns, " AND ", [&](const Field& column) {
-        const TableColumn* original = dimension.control ? dimension.control->find(column.name) : nullptr;
-        original = original != nullptr ? original : dimension.target.find(column.name);
-        return sql::same(column.operand("c"),
-                         sql::convert(sql::operand(column.in("t"), *original), column, dimension.engine).comparable);
-    });
-    session.execute(fmt::format(
-        "UPDATE c SET {} FROM {} AS c JOIN {} AS t ON {} WHERE {} AND {}{} AND {}",
-        join(columns, ", ", [](const Field& column) { return column.quoted() + " = " + column.in("t"); }), table,
-        dimension.versions(), matches, current, is_concerned("t"), is_member, sql::is_not(is_mirrored)));
-    session.execute(
-        fmt::format("INSERT INTO {0} ({1}) SELECT {2} FROM {3} AS t WHERE {4} AND {5} AND NOT EXISTS (SELECT 1 FROM "
-                    "{0} AS c WHERE {6}{7})",
-                    table, join(columns, ", ", &Field::quoted),
-                    join(columns, ", ", [](const Field& column) { return column.in("t"); }), dimension.versions(),
-                    current, is_concerned("t"), matches, is_member));
+sql::Conversion previous_conversion(const Dimension& dimension, const PreviousField& field, std::string_view alias) {
+    const sql::Operand followed = dimension.input_for(field.of).captured(alias);
+    return sql::convert(sql::prepare(followed, field.type, dimension.date_order), field, dimension.engine);
 }
 
 }  // namespace scd

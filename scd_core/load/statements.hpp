@@ -22,13 +22,7 @@ std::string computed_value(const ComputedField& field);
 void refresh_computed(Session& session, const Dimension& dimension, const std::vector<const ComputedField*>& fields,
                       const std::string& condition);
 
-// Sets each Type 3 field that follows versions from the latest earlier version with another value.
-void refresh_previous(Session& session, const Dimension& dimension, const std::string& condition);
-
-// Makes the Type 4 current table mirror the current versions of the members in `members`, or of all when it is empty.
-void refresh_current_table(Session& session, const Dimension& dimension, const std::string& members);
-
-// The columns that the current table shares with the dimension's rows.
-std::vector<Field> mirrored_columns(const Dimension& dimension);
+// How the value that a Type 3 field follows, in the row of #scd_rows with this alias, becomes that field's.
+sql::Conversion previous_conversion(const Dimension& dimension, const PreviousField& field, std::string_view alias);
 
 }  // namespace scd

@@ -35,7 +35,7 @@ bool is_before(const Value& left, const Value& right) {
 }
 
 // NULL if there is none to rely on.
-Value present_mark(Session& session, const Dimension& dimension, Instant now) {
+Value present_mark(Session& session, const Dimension& dimension, const Clock& clock) {
     const SqlType& type = dimension.watermark->type;
     Value oldest_open;
     if (type.kind == TypeKind::RowVersion && dimension.engine != Engine::Embedded) {
@@ -45,10 +45,9 @@ Value present_mark(Session& session, const Dimension& dimension, Instant now) {
         }
     }
     // One row dated far ahead must not hide the changes before it.
-    const std::string is_usable = type.has_date()
-                                      ? fmt::format("{} <= {}", dimension.on_timeline(sql::Operand{"s.scd_mark", type}),
-                                                    sql::literal(Timestamp{now}))
-                                      : "s.scd_mark IS NOT NULL";
+    const std::string is_usable =
+        type.has_date() ? "s.scd_mark <= " + sql::literal(clock.shown_now(type.kind == TypeKind::DateTimeOffset))
+                        : "s.scd_mark IS NOT NULL";
     Value highest =
         session.value(fmt::format("SELECT TOP (1) s.scd_mark FROM {} AS s WHERE {} ORDER BY s.scd_mark DESC",
                                   mapped_source(dimension), is_usable));
@@ -78,8 +77,12 @@ std::string watermark_obstacle(const Dimension& dimension) {
            join(tables, " ", add_rowversion);
 }
 
-Watermark::Watermark(Session& session, const Dimension& dimension, Instant now)
-    : dimension_(dimension), seal_(session, dimension), mark_(present_mark(session, dimension, now)) {}
+Watermark::Watermark(Session& session, const Dimension& dimension, const Clock& clock)
+    : dimension_(dimension),
+      seal_(session, dimension),
+      mark_(present_mark(session, dimension, clock)),
+      repeats_an_hour_(dimension.watermark->type.has_date() &&
+                       dimension.watermark->type.kind != TypeKind::DateTimeOffset && !clock.is_utc()) {}
 
 bool Watermark::is_untouched_since(const LogEntry& load) const {
     return load.revision == dimension_.stored.revision && load.seal == seal_.text();
@@ -89,8 +92,16 @@ Value Watermark::since(const LogEntry& load) const {
     if (is_null(mark_) || load.watermark.empty()) {
         return {};
     }
-    const Value last = parse_mark(load.watermark, dimension_.watermark->type);
-    return is_null(last) || is_before(mark_, last) ? Value() : last;
+    Value last = parse_mark(load.watermark, dimension_.watermark->type);
+    if (is_null(last) || is_before(mark_, last)) {
+        return {};
+    }
+    // When the clocks go back, a change at 02:10 can come after one at 02:50.
+    if (repeats_an_hour_) {
+        Instant& time = std::get<Timestamp>(last).local;
+        time = std::max(time - std::chrono::hours(1), first_instant);
+    }
+    return last;
 }
 
 void Watermark::record(const Plan& plan, LogEntry& entry) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scd_core/definition/clock.hpp"
 #include "scd_core/load/log.hpp"
 #include "scd_core/load/plan.hpp"
 #include "scd_core/load/seal.hpp"
@@ -12,7 +13,7 @@ std::string watermark_obstacle(const Dimension& dimension);
 // One load's use of the source's marks. The dimension must have a @Watermark, and no obstacle to it.
 class Watermark {
 public:
-    Watermark(Session& session, const Dimension& dimension, Instant now);
+    Watermark(Session& session, const Dimension& dimension, const Clock& clock);
 
     // Whether the dimension and its definition are as that load left them.
     [[nodiscard]] bool is_untouched_since(const LogEntry& load) const;
@@ -26,6 +27,7 @@ private:
     const Dimension& dimension_;
     Seal seal_;
     Value mark_;
+    bool repeats_an_hour_;  // the marks are local times
 };
 
 }  // namespace scd

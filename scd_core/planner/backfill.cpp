@@ -36,7 +36,7 @@ MemberPlan plan_backfill(Member& member, const Policy& policy, Counts& counts) {
     }
     settle_events(member.observed, policy);
     const std::vector<Change> changes = changes_of(member, policy.grain);
-    std::vector<Draft> stored = draft_as_stored(member.versions);
+    std::vector<Draft> stored = draft_as_stored(member.versions, policy);
     const int64_t mended = mend(stored, policy);
     std::vector<Draft> drafts;
     for (const Draft& row : stored) {
@@ -63,7 +63,7 @@ MemberPlan plan_backfill(Member& member, const Policy& policy, Counts& counts) {
     for (Draft& draft : drafts) {
         draft.values[Type1] = draft.inferred ? draft.values[Type1] : member.observed.back().values[Type1];
     }
-    MemberPlan plan{edits_towards(drafts, member.versions, policy, counts)};
+    MemberPlan plan{edits_towards(drafts, member, policy, counts)};
     if (!plan.edits.empty()) {
         refuse_unsound(member.versions, policy);
         counts.mended += mended;

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "scd_core/planner/previous_values.hpp"
+
 namespace scd {
 namespace {
+
+constexpr int64_t lowest_guarded_key = -99;
 
 void refuse_bad_keys(const std::vector<Version>& versions) {
     std::vector<std::optional<int64_t>> keys;
@@ -24,12 +28,16 @@ std::optional<int64_t> durable_key_of(const std::vector<Version>& versions) {
     return found == versions.end() ? std::nullopt : found->durable_key;
 }
 
+// A row that had no length already may be an adopted one, whose number is not ours to change.
+int64_t number_of_withdrawn(const Version& stored) { return stored.span.is_empty() ? stored.number.value_or(0) : 0; }
+
 // Completes `edit` as the change that turns a stored row into its draft. False if there is none.
 bool find_change(const Draft& draft, const Policy& policy, Edit& edit, Counts& counts) {
     const Version& stored = *draft.origin;
     bool overwrites = false;
     for (const Group group : all_groups) {
-        if (draft.forced[group] || draft.values[group].label != stored.values[group].label) {
+        if (draft.forced[group] || draft.values[group].label != stored.values[group].label ||
+            (group == Type2 && stored.misconverted)) {
             edit.rows[group] = draft.values[group].row;
             overwrites = true;
         }
@@ -38,8 +46,12 @@ bool find_change(const Draft& draft, const Policy& policy, Edit& edit, Counts& c
     edit.moves_start = draft.span.from != stored.span.from;
     edit.moves_end = draft.span.to != stored.span.to;
     const bool closes = !stored.span.to && draft.span.to;
-    const bool rewrites = overwrites || draft.touched || edit.moves_start || draft.tombstone != stored.tombstone ||
-                          draft.inferred != stored.inferred ||
+    if (closes && policy.guards_low_keys && stored.key >= lowest_guarded_key &&
+        stored.key <= std::min<int64_t>(policy.own_keys_above, 0)) {
+        throw Refusal{.reason = Refusal::Reason::LowKey, .key = *stored.key};
+    }
+    const bool rewrites = overwrites || draft.touched || !edit.previous.empty() || edit.moves_start ||
+                          draft.tombstone != stored.tombstone || draft.inferred != stored.inferred ||
                           (policy.numbers_versions && edit.number != stored.number) ||
                           (policy.has_durable_key && (!edit.durable_key || edit.durable_key != stored.durable_key));
     edit.action = closes && !rewrites ? Edit::Action::Close : Edit::Action::Rewrite;
@@ -51,18 +63,27 @@ bool find_change(const Draft& draft, const Policy& policy, Edit& edit, Counts& c
 
 }  // namespace
 
-std::vector<Draft> draft_as_stored(std::vector<Version>& versions) {
+std::vector<Draft> draft_as_stored(std::vector<Version>& versions, const Policy& policy) {
     std::sort(versions.begin(), versions.end(), [](const Version& a, const Version& b) {
         return a.span == b.span ? a.key < b.key : a.span.is_before(b.span);
     });
     std::vector<Draft> drafts;
     drafts.reserve(versions.size() + 1);
+    const Span* covering = nullptr;
     for (const Version& version : versions) {
+        const bool is_withdrawn =
+            version.span.to == version.span.from &&
+            (policy.withdraws_rows || (covering != nullptr && covering->contains(version.span.from)));
+        covering = is_withdrawn ? covering : &version.span;
         drafts.push_back({.origin = &version,
                           .span = version.span,
                           .tombstone = version.tombstone,
                           .inferred = version.inferred,
-                          .values = version.values});
+                          .values = version.values,
+                          .withdrawn = is_withdrawn});
+    }
+    if (std::ranges::any_of(drafts, &Draft::withdrawn)) {
+        std::ranges::stable_partition(drafts, &Draft::withdrawn);
     }
     return drafts;
 }
@@ -74,6 +95,9 @@ bool ends_before_start(const Span& span, const Policy& policy) {
 int64_t mend(std::vector<Draft>& drafts, const Policy& policy) {
     int64_t mended = 0;
     for (size_t i = 0; i < drafts.size(); ++i) {
+        if (drafts[i].withdrawn) {
+            continue;
+        }
         Span& span = drafts[i].span;
         const bool backwards = ends_before_start(span, policy);
         std::optional<Instant> end = span.to;
@@ -134,25 +158,30 @@ void refuse_unsound(const std::vector<Version>& versions, const Policy& policy) 
     }
 }
 
-std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const std::vector<Version>& versions,
-                                const Policy& policy, Counts& counts) {
+std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const Member& member, const Policy& policy,
+                                Counts& counts) {
+    const std::vector<Version>& versions = member.versions;
     std::vector<Edit> edits;
     const std::optional<int64_t> durable_key = durable_key_of(versions);
+    PreviousValues previous_values(member, policy);
+    std::optional<int64_t> key_before;
     int64_t number = 0;
     for (const Draft& draft : drafts) {
         Edit edit{.span = draft.span,
                   .tombstone = draft.tombstone,
                   .inferred = draft.inferred,
-                  .number = ++number,
-                  .durable_key = durable_key};
+                  .number = draft.withdrawn ? number_of_withdrawn(*draft.origin) : ++number,
+                  .durable_key = durable_key,
+                  .previous = previous_values.of_next(draft)};
         if (draft.span.from > policy.latest_tick || draft.span.to > policy.latest_tick) {
             if (draft.origin == nullptr || draft.origin->span != draft.span) {
                 throw Refusal{Refusal::Reason::EndOfTime, draft.span.to.value_or(draft.span.from)};
             }
         }
         if (draft.origin != nullptr) {
-            if (find_change(draft, policy, edit, counts) || (policy.looks_back && !edits.empty())) {
-                edits.push_back(edit);
+            key_before = draft.withdrawn ? key_before : draft.origin->key;
+            if (find_change(draft, policy, edit, counts)) {
+                edits.push_back(std::move(edit));
             }
             continue;
         }
@@ -160,16 +189,16 @@ std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const std::vec
             edit.rows[group] = draft.values[group].row;
         }
         edit.is_split = draft.split_from != nullptr;
-        edit.key = edit.is_split ? draft.split_from->key : versions.empty() ? std::nullopt : versions.back().key;
+        edit.key = key_before = edit.is_split ? draft.split_from->key : key_before;
         ++(versions.empty() && edits.empty() ? counts.new_members : counts.new_versions);
         counts.current_gain += static_cast<int>(!draft.span.to);
-        edits.push_back(edit);
+        edits.push_back(std::move(edit));
     }
     if (!edits.empty() && !versions.empty()) {
         refuse_bad_keys(versions);
         ++counts.changed_members;
-        const auto is_live = [](const auto& last) { return !last.span.to && !last.tombstone; };
-        counts.deleted_members += static_cast<int>(is_live(versions.back()) && !is_live(drafts.back()));
+        const auto is_live = [](const auto& row) { return !row.span.to && !row.tombstone; };
+        counts.deleted_members += static_cast<int>(std::ranges::any_of(versions, is_live) && !is_live(drafts.back()));
     }
     return edits;
 }

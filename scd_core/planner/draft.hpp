@@ -14,10 +14,11 @@ struct Draft {
     PerGroup<Values> values;
     PerGroup<bool> forced{};  // write the group although its label is the same
     bool touched = false;     // rewrite the row although nothing in it differs
+    bool withdrawn = false;   // it covers no time, and has no place among the member's versions
 };
 
-// Sorts the versions and drafts them as they are.
-std::vector<Draft> draft_as_stored(std::vector<Version>& versions);
+// Sorts the versions and drafts them as they are: the withdrawn rows, and then the others by time.
+std::vector<Draft> draft_as_stored(std::vector<Version>& versions, const Policy& policy);
 
 // Ends each version no later than the next one starts, and after its own start. Returns how many it changed.
 int64_t mend(std::vector<Draft>& drafts, const Policy& policy);
@@ -32,7 +33,7 @@ Instant tick_after(Instant time, const Policy& policy);
 void refuse_unsound(const std::vector<Version>& versions, const Policy& policy);
 
 // Refuses a member that needs edits while one of its surrogate keys is NULL or shared.
-std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const std::vector<Version>& versions,
-                                const Policy& policy, Counts& counts);
+std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const Member& member, const Policy& policy,
+                                Counts& counts);
 
 }  // namespace scd

@@ -1,3 +1,6 @@
+// A feed is planned in two steps. The events alone say which versions the member should have, so neither their order
+// nor their batching can matter. The stored rows are then dealt out to those versions.
+
 #include <algorithm>
 
 #include "scd_core/planner/feed_events.hpp"
@@ -9,118 +12,118 @@ namespace {
 using Origin = KnownEvent::Origin;
 
 // From `tick` on the member is in this state, or is deleted when there is none.
-struct Change {
+struct Turn {
     Instant tick;
     const KnownEvent* state;
 };
 
-// The last state of a tick wins. A delete after it in the same tick waits for the next, as no row can be taken back.
-std::vector<Change> changes_of(const std::vector<KnownEvent>& events, const Policy& policy) {
-    std::vector<Change> changes;
+// The last state of a tick wins. A delete after it in that tick waits for the next, so that the state has a version.
+// With ticks of a day, Oslo at 09:00, Bern at 10:00 and a delete at 11:00 are Bern that day, and deleted from the next.
+std::vector<Turn> turns_of(const std::vector<KnownEvent>& events, const Policy& policy) {
+    std::vector<Turn> turns;
     for (auto event = events.begin(); event != events.end();) {
-        Change change{policy.grain.floor(*event->time), nullptr};
-        for (; event != events.end() && policy.grain.floor(*event->time) == change.tick; ++event) {
-            change.state = event->is_delete() ? change.state : &*event;
+        Turn turn{policy.grain.floor(*event->time), nullptr};
+        for (; event != events.end() && policy.grain.floor(*event->time) == turn.tick; ++event) {
+            turn.state = event->is_delete() ? turn.state : &*event;
         }
-        if (!changes.empty() && changes.back().tick == change.tick) {
-            changes.pop_back();
+        if (!turns.empty() && turns.back().tick == turn.tick) {
+            turns.pop_back();
         }
-        changes.push_back(change);
-        if (change.state != nullptr && std::prev(event)->is_delete()) {
-            changes.push_back({tick_after(change.tick, policy), nullptr});
+        turns.push_back(turn);
+        if (turn.state != nullptr && std::prev(event)->is_delete()) {
+            turns.push_back({tick_after(turn.tick, policy), nullptr});
         }
     }
-    return changes;
+    return turns;
 }
 
-// Lays the changes over the stored rows. Each row stays with the event that began it, so facts keep their meaning.
-class TimelineBuilder {
-public:
-    TimelineBuilder(const std::vector<Draft>& stored, const std::vector<Instant>& anchors, const Policy& policy)
-        : stored_(stored), anchors_(anchors), policy_(policy) {}
-
-    std::vector<Draft> build(const std::vector<Change>& changes) {
-        for (const Change& change : changes) {
-            place_rows_before(change.tick);
-            apply(change);
+// A feed never leaves like versions side by side. Those that it finds were adopted, and may differ in other columns.
+std::vector<Instant> starts_of_like_versions(const std::vector<Draft>& stored) {
+    std::vector<Instant> starts;
+    for (size_t i = 1; i < stored.size(); ++i) {
+        const Draft& before = stored[i - 1];
+        if (before.span.to == stored[i].span.from && before.tombstone == stored[i].tombstone &&
+            before.values[Type2].label == stored[i].values[Type2].label) {
+            starts.push_back(stored[i].span.from);
         }
-        place_rows_before(Instant::max());
-        std::stable_sort(drafts_.begin(), drafts_.end(),
-                         [](const Draft& a, const Draft& b) { return a.span.is_before(b.span); });
-        return std::move(drafts_);
     }
+    return starts;
+}
 
-private:
-    void end_open_version(Instant tick) {
-        if (open_) {
-            drafts_[*open_].span.to = tick;
-        }
-        open_.reset();
-    }
-
-    void begin_version(Instant tick, const PerGroup<Values>& values, bool tombstone, bool has_new_values) {
-        const Draft next{.span = {tick}, .tombstone = tombstone, .values = values};
-        end_open_version(tick);
-        open_ = drafts_.size();
-        drafts_.push_back(next);
-        has_new_values_ = has_new_values;
-    }
-
-    void apply(const Change& change) {
-        const Draft* open = open_ ? &drafts_[*open_] : nullptr;
-        if (change.state == nullptr) {
-            if (!policy_.tombstones) {
-                end_open_version(change.tick);
-            } else if (open != nullptr && !open->tombstone) {
-                begin_version(change.tick, open->values, true, open->origin == nullptr || open->forced[Untracked]);
+std::vector<Draft> versions_from(const std::vector<Turn>& turns, const std::vector<Instant>& kept_starts,
+                                 const Policy& policy) {
+    std::vector<Draft> versions;
+    for (const Turn& turn : turns) {
+        Draft* open = versions.empty() || versions.back().span.to ? nullptr : &versions.back();
+        const bool is_delete = turn.state == nullptr;
+        if (open == nullptr) {
+            if (!is_delete) {
+                versions.push_back({.span = {turn.tick}, .values = turn.state->values});
             }
-        } else if (open == nullptr || open->tombstone ||
-                   open->values[Type2].label != change.state->values[Type2].label ||
-                   (open->origin != nullptr && next_row_ < stored_.size() && anchors_[next_row_] == change.tick)) {
-            begin_version(change.tick, change.state->values, false, change.state->origin == Origin::New);
-        } else {
-            drafts_[*open_].values[Type1Current] = change.state->values[Type1Current];
+            continue;
+        }
+        const PerGroup<Values> values = is_delete ? open->values : turn.state->values;
+        if (open->tombstone == is_delete && open->values[Type2].label == values[Type2].label &&
+            !std::ranges::binary_search(kept_starts, turn.tick)) {
+            open->values[Type1Current] = values[Type1Current];
+            continue;
+        }
+        open->span.to = turn.tick;
+        if (!is_delete || policy.tombstones) {
+            versions.push_back({.span = {turn.tick}, .tombstone = is_delete, .values = values});
         }
     }
+    return versions;
+}
 
-    void place_rows_before(Instant tick) {
-        for (; next_row_ < stored_.size() && anchors_[next_row_] < tick; ++next_row_) {
-            place(stored_[next_row_], anchors_[next_row_]);
-        }
-    }
-
-    void place(const Draft& row, Instant anchor) {
-        const bool shares_start = next_row_ + 1 < stored_.size() && stored_[next_row_ + 1].span.from == row.span.from;
-        if (shares_start || (row.span.is_empty() && !open_)) {
-            drafts_.push_back(row);
-            return;
-        }
-        if (!open_) {
-            // A delete replaced the row's own event. It cannot be removed, so it shrinks as far as its ends allow.
-            drafts_.push_back(row);
-            drafts_.back().span = {anchor, policy_.inclusive_ends ? tick_after(anchor, policy_) : anchor};
-            return;
-        }
-        if (drafts_[*open_].origin != nullptr) {
-            begin_version(anchor, drafts_[*open_].values, drafts_[*open_].tombstone, false);
-        }
-        Draft& draft = drafts_[*open_];
-        draft.origin = row.origin;
-        draft.forced[Untracked] = has_new_values_ || draft.span.from != anchor || draft.tombstone != row.tombstone ||
-                                  draft.values[Type2].label != row.values[Type2].label;
-        draft.forced[Untracked] = draft.forced[Untracked] && policy_.has_untracked;
-    }
-
-    const std::vector<Draft>& stored_;
-    const std::vector<Instant>& anchors_;
-    const Policy& policy_;
-    std::vector<Draft> drafts_;
-    std::optional<size_t> open_;
-    bool has_new_values_ = false;
-    size_t next_row_ = 0;
+// A stored row, and the tick of the event that began it.
+struct AnchoredRow {
+    Instant anchor;
+    const Draft* row;
 };
 
-void share_member_values(std::vector<Draft>& drafts, const std::vector<KnownEvent>& events, const Policy& policy) {
+// Each row stays with the event that began it, so that facts keep their meaning. A version takes the row that began at
+// its start, or else the first that began within it. No row is removed: the others are withdrawn, and returned.
+std::vector<Draft> deal_rows(std::vector<Draft>& versions, const std::vector<AnchoredRow>& rows, const Policy& policy) {
+    std::vector<Draft> withdrawn;
+    auto version = versions.begin();
+    for (const auto& [anchor, row] : rows) {
+        version = std::find_if(version, versions.end(),
+                               [at = anchor](const Draft& each) { return !each.span.to || at < each.span.to; });
+        const bool is_covered = version != versions.end() && version->span.contains(anchor);
+        if (is_covered && version->origin == nullptr && (!row->withdrawn || anchor == version->span.from)) {
+            version->origin = row->origin;
+            // A value that is never compared, such as a run's id, goes with those that are.
+            version->forced[Untracked] =
+                policy.has_untracked &&
+                (row->withdrawn || version->span.from != anchor || version->tombstone != row->tombstone ||
+                 version->values[Type2].label != row->values[Type2].label);
+            continue;
+        }
+        Draft& surplus = withdrawn.emplace_back(*row);
+        if (!row->withdrawn) {
+            // Facts that still point at it see the corrected values.
+            surplus = is_covered ? *version : *row;
+            surplus.origin = row->origin;
+            surplus.span = {anchor, anchor};
+            surplus.withdrawn = true;
+        }
+    }
+    return withdrawn;
+}
+
+// The first version starts before its event if the stored one did, or if @FirstValidFrom says so.
+void extend_first_version(Draft& first, const std::vector<Draft>& stored, const EventHistory& history,
+                          const Policy& policy) {
+    if (!stored.empty() && stored[0].span.from < history.anchors[0]) {
+        first.span.from = std::min(first.span.from, stored[0].span.from);
+    } else if (policy.first_valid_from && (stored.empty() || stored[0].span.from != first.span.from)) {
+        first.span.from = std::min(first.span.from, *policy.first_valid_from);
+    }
+}
+
+void share_member_values(std::vector<Draft>& drafts, const std::vector<Draft>& stored,
+                         const std::vector<KnownEvent>& events, const Policy& policy) {
     const auto is_state = [](const KnownEvent& event) { return !event.is_delete(); };
     const auto first = std::find_if(events.begin(), events.end(), is_state);
     if (first == events.end()) {
@@ -133,17 +136,19 @@ void share_member_values(std::vector<Draft>& drafts, const std::vector<KnownEven
         throw Refusal{Refusal::Reason::Type0Changed};
     }
     const auto latest = std::find_if(events.rbegin(), events.rend(), is_state);
+    // Adopted versions may disagree on a Type 0 value. They keep theirs until the first value changes.
+    const bool keeps_type0 =
+        !stored.empty() && !stored[0].inferred && stored[0].values[Type0].label == first->values[Type0].label;
     for (Draft& draft : drafts) {
         draft.values[Type1] = latest->values[Type1];
-        const bool keeps_type0 = draft.origin != nullptr && first->origin < Origin::Redelivered;
-        draft.values[Type0] = (keeps_type0 ? draft.origin->values : first->values)[Type0];
+        draft.values[Type0] = (keeps_type0 && draft.origin != nullptr ? draft.origin->values : first->values)[Type0];
     }
 }
 
-// New versions inside a stored row's span take its other columns.
-void mark_splits(std::vector<Draft>& drafts, const std::vector<Draft>& stored) {
+// New versions that resume a stored row's values, inside its span, take its other columns.
+void mark_splits(std::vector<Draft>& versions, const std::vector<Draft>& stored) {
     auto row = stored.begin();
-    for (Draft& draft : drafts) {
+    for (Draft& draft : versions) {
         while (row != stored.end() && row->span.to && *row->span.to <= draft.span.from) {
             ++row;
         }
@@ -154,55 +159,83 @@ void mark_splits(std::vector<Draft>& drafts, const std::vector<Draft>& stored) {
     }
 }
 
+// An implied state is kept, because a later correction may overwrite the version that implies it.
 std::vector<Event> worth_remembering(const EventHistory& history) {
     std::vector<Event> events;
     if (history.memory_is_stale) {
         events.push_back({EventKind::Forget, history.events.front().time, history.events.front().values});
     }
     for (const KnownEvent& event : history.events) {
-        if (event.origin != Origin::Remembered && (event.origin != Origin::Implied || !event.is_delete())) {
+        if (event.origin == Origin::New || (event.origin == Origin::Implied && !event.is_delete())) {
             events.push_back({event.kind, event.time, event.values});
         }
     }
     return events;
 }
 
+// Returns the rows that have no place among the versions, and leaves the others in `stored`.
+std::vector<Draft> set_aside(std::vector<Draft>& stored) {
+    std::vector<Draft> aside;
+    for (size_t i = 0; i < stored.size(); ++i) {
+        // Of adopted rows with one start, the last is the version.
+        if (stored[i].withdrawn || (i + 1 < stored.size() && stored[i + 1].span.from == stored[i].span.from)) {
+            stored[i].withdrawn = true;
+            aside.push_back(stored[i]);
+        }
+    }
+    std::erase_if(stored, [](const Draft& row) { return row.withdrawn; });
+    return aside;
+}
+
+std::vector<Draft> redraft(const std::vector<Draft>& stored, const std::vector<Draft>& aside, EventHistory& history,
+                           const Policy& policy) {
+    std::vector<Draft> versions =
+        versions_from(turns_of(history.events, policy), starts_of_like_versions(stored), policy);
+    const bool is_inferred = !stored.empty() && stored[0].inferred;
+    if (is_inferred) {
+        if (versions.empty()) {
+            return stored;
+        }
+        history.anchors[0] = versions[0].span.from;
+    }
+    std::vector<AnchoredRow> rows;
+    rows.reserve(stored.size() + aside.size());
+    for (size_t i = 0; i < stored.size(); ++i) {
+        rows.push_back({history.anchors[i], &stored[i]});
+    }
+    for (const Draft& row : aside) {
+        rows.push_back({row.span.from, &row});
+    }
+    std::ranges::stable_sort(rows, {}, &AnchoredRow::anchor);
+    std::vector<Draft> drafts = deal_rows(versions, rows, policy);
+    if (!versions.empty()) {
+        extend_first_version(versions[0], stored, history, policy);
+        if (is_inferred) {
+            versions[0].forced.fill(true);
+        }
+    }
+    mark_splits(versions, stored);
+    drafts.insert(drafts.end(), versions.begin(), versions.end());
+    share_member_values(drafts, stored, history.events, policy);
+    return drafts;
+}
+
 }  // namespace
 
 MemberPlan plan_feed(Member& member, const Policy& policy, Counts& counts) {
     settle_events(member.observed, policy);
-    std::vector<Draft> stored = draft_as_stored(member.versions);
+    std::vector<Draft> stored = draft_as_stored(member.versions, policy);
     const int64_t mended = mend(stored, policy);
+    const std::vector<Draft> aside = set_aside(stored);
     EventHistory history = gather_events(member, stored, policy);
-    const std::vector<Change> changes = changes_of(history.events, policy);
-    const auto first_state = std::find_if(changes.begin(), changes.end(), [](auto c) { return c.state != nullptr; });
 
-    const bool completes_inferred = !stored.empty() && stored[0].inferred && first_state != changes.end();
-    if (completes_inferred) {
-        history.anchors[0] = first_state->tick;
-    }
-    std::vector<Draft> drafts = stored;
-    if (stored.empty() || !stored[0].inferred || completes_inferred) {
-        drafts = TimelineBuilder(stored, history.anchors, policy).build(changes);
-    }
-    if (!drafts.empty() && !drafts[0].span.is_empty()) {
-        const bool hid_its_start = !stored.empty() && stored[0].span.from < history.anchors[0];
-        const bool keeps_start = !stored.empty() && stored[0].span.from == drafts[0].span.from;
-        const auto earlier = hid_its_start ? stored[0].span.from : keeps_start ? std::nullopt : policy.first_valid_from;
-        drafts[0].span.from = std::min(drafts[0].span.from, earlier.value_or(Instant::max()));
-        if (completes_inferred) {
-            drafts[0].forced.fill(true);
-        }
-    }
-    share_member_values(drafts, history.events, policy);
-    mark_splits(drafts, stored);
-
-    MemberPlan plan{edits_towards(drafts, member.versions, policy, counts)};
+    MemberPlan plan{edits_towards(redraft(stored, aside, history, policy), member, policy, counts)};
     if (!plan.edits.empty()) {
         refuse_unsound(member.versions, policy);
         counts.mended += mended;
     }
-    if (!plan.edits.empty() || history.has_news) {
+    const auto is_news = [](const KnownEvent& event) { return event.origin == Origin::New; };
+    if (!plan.edits.empty() || std::ranges::any_of(history.events, is_news)) {
         plan.remember = worth_remembering(history);
     }
     return plan;

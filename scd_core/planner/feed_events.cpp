@@ -17,7 +17,7 @@ const Draft* live_version_at(const std::vector<Draft>& stored, Instant tick) {
     return found != nullptr && found->span.contains(tick) && !found->tombstone && !found->inferred ? found : nullptr;
 }
 
-// Memory keeps only what a version cannot: the rest of an event's values are those of the version that covers it.
+// Drops the states that no version covers any more: their rows were removed by hand.
 EventsByTime recall(const Member& member, const std::vector<Draft>& stored, const Policy& policy, bool& is_stale) {
     EventsByTime events;
     for (const Event& event : member.remembered) {
@@ -27,27 +27,39 @@ EventsByTime recall(const Member& member, const std::vector<Draft>& stored, cons
             events.insert_or_assign(*event.time, KnownEvent{event, Origin::Remembered});
         }
     }
-    const bool has_rows = std::any_of(stored.begin(), stored.end(), [](const Draft& draft) { return !draft.inferred; });
-    const Draft* later_covering = nullptr;
-    for (auto each = events.end(); each != events.begin();) {
-        KnownEvent& event = (--each)->second;
-        if (event.is_delete()) {
-            continue;
-        }
-        const Draft* covering = live_version_at(stored, policy.grain.floor(each->first));
-        if (covering == nullptr) {
-            is_stale = !has_rows;
-            each = events.erase(each);
-            continue;
-        }
-        const PerGroup<Values> kept = std::exchange(event.values, covering->values);
-        const bool is_last_of_version = std::exchange(later_covering, covering) != covering;
-        if (!event.lacks_values) {
-            event.values[Untracked] = kept[Untracked];
-            event.values[Type1Current] = (is_last_of_version ? covering->values : kept)[Type1Current];
+    const size_t uncovered = std::erase_if(events, [&](const auto& each) {
+        return !each.second.is_delete() && live_version_at(stored, policy.grain.floor(each.first)) == nullptr;
+    });
+    is_stale = uncovered > 0 && std::ranges::all_of(stored, &Draft::inferred);
+    return is_stale ? EventsByTime() : events;
+}
+
+// Where a version shows a remembered event's values, the version is believed, since it may have been mended by hand.
+// The memory supplies the values that no version shows, which a correction or a late event can bring to light.
+void prefer_shown_values(EventsByTime& events, const std::vector<Draft>& stored, const Policy& policy) {
+    std::vector<KnownEvent*> states;
+    for (auto& [time, event] : events) {
+        if (!event.is_delete()) {
+            states.push_back(&event);
         }
     }
-    return is_stale ? EventsByTime() : events;
+    const auto tick_of = [&](size_t at) { return policy.grain.floor(*states[at]->time); };
+    const Draft* begun = nullptr;
+    for (size_t at = 0; at < states.size(); ++at) {
+        const Draft* covering = live_version_at(stored, tick_of(at));
+        const bool is_latest = at + 1 == states.size();
+        PerGroup<bool> is_shown{};
+        is_shown[Type2] = is_latest || tick_of(at + 1) != tick_of(at);
+        is_shown[Type1] = is_latest;
+        is_shown[Type1Current] = is_latest || !covering->span.contains(tick_of(at + 1));
+        is_shown[Type0] = at == 0 || policy.refuses_type0_changes;
+        is_shown[Untracked] = is_shown[Type2] && std::exchange(begun, covering) != covering;
+        for (const Group group : all_groups) {
+            if (is_shown[group] || states[at]->lacks[group]) {
+                states[at]->values[group] = covering->values[group];
+            }
+        }
+    }
 }
 
 std::optional<Instant> first_state_within(const EventsByTime& events, const Span& span) {
@@ -73,7 +85,7 @@ std::vector<Instant> imply_events(EventsByTime& events, const std::vector<Draft>
     for (size_t i = 0; i < stored.size(); ++i) {
         const Span& span = stored[i].span;
         Instant& anchor = anchors.emplace_back(span.from);
-        if (span.is_empty() || stored[i].inferred || (i + 1 < stored.size() && stored[i + 1].span.from == span.from)) {
+        if (stored[i].inferred) {
             continue;
         }
         const std::optional<Instant> first = first_state_within(events, span);
@@ -84,15 +96,19 @@ std::vector<Instant> imply_events(EventsByTime& events, const std::vector<Draft>
         } else {
             events.try_emplace(span.from, KnownEvent{{EventKind::State, span.from, stored[i].values}, Origin::Implied});
         }
-        size_t next = i + 1;
-        while (next < stored.size() && stored[next].span.is_empty()) {
-            ++next;
-        }
-        if (span.to && (next == stored.size() || stored[next].span.from > *span.to)) {
+        if (span.to && (i + 1 == stored.size() || stored[i + 1].span.from > *span.to)) {
             imply_delete(events, *span.to, grain);
         }
     }
     return anchors;
+}
+
+bool repeats(const Event& observed, const KnownEvent& known) {
+    const auto is_known = [&](Group group) {
+        return !known.lacks[group] && known.values[group].label == observed.values[group].label;
+    };
+    return known.origin == Origin::Remembered && known.is_delete() == observed.is_delete() &&
+           (observed.is_delete() || std::ranges::all_of(all_groups, is_known));
 }
 
 }  // namespace
@@ -101,13 +117,11 @@ EventHistory gather_events(const Member& member, const std::vector<Draft>& store
     EventHistory history;
     EventsByTime events = recall(member, stored, policy, history.memory_is_stale);
     history.anchors = imply_events(events, stored, policy.grain);
+    prefer_shown_values(events, stored, policy);
     for (const Event& event : member.observed) {
         const auto known = events.find(*event.time);
-        const bool was_known = known != events.end() && known->second.is_delete() == event.is_delete();
-        history.has_news =
-            history.has_news || !was_known || known->second.origin == Origin::Implied ||
-            (!event.is_delete() && known->second.values[Type1Current].label != event.values[Type1Current].label);
-        events.insert_or_assign(known, *event.time, KnownEvent{event, was_known ? Origin::Redelivered : Origin::New});
+        const bool is_repeat = known != events.end() && repeats(event, known->second);
+        events.insert_or_assign(known, *event.time, KnownEvent{event, is_repeat ? Origin::Repeated : Origin::New});
     }
     history.events.reserve(events.size());
     for (const auto& [time, event] : events) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <span>
 
 #include "scd_core/planner/draft.hpp"
 #include "scd_core/planner/planner.hpp"
@@ -6,14 +7,17 @@
 namespace scd {
 namespace {
 
-// Copies that agree are one row, dated by the earliest of them.
+// Copies that agree are one row, dated by the earliest of them. A row that one read missed and another found is there.
 const Event& single_row(const std::vector<Event>& observed) {
     const Event* earliest = &observed.front();
     for (const Event& copy : observed) {
-        if (!agree(*earliest, copy)) {
+        if (copy.is_delete() || earliest->is_delete()) {
+            earliest = copy.is_delete() ? earliest : &copy;
+        } else if (!agree(*earliest, copy)) {
             throw Refusal{Refusal::Reason::Duplicate};
+        } else if (copy.time && (!earliest->time || copy.time < earliest->time)) {
+            earliest = &copy;
         }
-        earliest = copy.time && (!earliest->time || copy.time < earliest->time) ? &copy : earliest;
     }
     return *earliest;
 }
@@ -34,8 +38,8 @@ bool is_up_to_date(const std::vector<Version>& versions, const Event& row, const
         }
         const bool lacks_number =
             (policy.numbers_versions && !version.number) || (policy.has_durable_key && !version.durable_key);
-        const bool differs =
-            version.tombstone || version.inferred || !same(version, Type2) || !same(version, Type1Current);
+        const bool differs = version.tombstone || version.inferred || version.misconverted || !same(version, Type2) ||
+                             !same(version, Type1Current);
         if (lacks_number || !same(version, Type1) || (is_current && differs)) {
             return false;
         }
@@ -47,7 +51,12 @@ bool is_up_to_date(const std::vector<Version>& versions, const Event& row, const
 class SnapshotPlanner {
 public:
     SnapshotPlanner(const Member& member, const Event& row, const Policy& policy, std::vector<Draft>& drafts)
-        : member_(member), row_(row), policy_(policy), grain_(policy.grain), drafts_(drafts) {}
+        : member_(member),
+          row_(row),
+          policy_(policy),
+          grain_(policy.grain),
+          load_tick_(grain_.floor(policy.load_time)),
+          drafts_(drafts) {}
 
     std::vector<Event> plan() {
         if (row_.is_delete()) {
@@ -80,39 +89,134 @@ private:
         }
     }
 
-    [[nodiscard]] std::optional<Instant> remembered_start() const {
-        const auto describes_last = [&](const Event& event) {
-            const Instant stored = drafts_.back().span.from;
-            return event.kind == EventKind::FirstState ? event.time >= stored : grain_.floor(*event.time) == stored;
+    [[nodiscard]] std::optional<Instant> remembered_start(const Draft& version) const {
+        const auto describes_it = [&](const Event& event) {
+            const Span& span = version.span;
+            return event.kind != EventKind::FirstState ? grain_.floor(*event.time) == span.from
+                   : &version == &drafts_.back()       ? event.time >= span.from
+                                                       : span.contains(*event.time);
         };
-        const auto found = std::find_if(member_.remembered.rbegin(), member_.remembered.rend(), describes_last);
+        const auto found = std::find_if(member_.remembered.rbegin(), member_.remembered.rend(), describes_it);
         return found == member_.remembered.rend() ? std::nullopt : found->time;
+    }
+
+    [[nodiscard]] Instant true_start(const Draft& version) const {
+        return grain_.floor(remembered_start(version).value_or(version.span.from));
     }
 
     // The tick at which the last version began, or was closed.
     [[nodiscard]] Instant latest_tick() const {
-        const Span& last = drafts_.back().span;
-        return last.to.value_or(grain_.floor(remembered_start().value_or(last.from)));
+        const Draft& last = drafts_.back();
+        return last.span.to ? *last.span.to : true_start(last);
     }
 
     // A change time that has not moved on says nothing about this change.
-    [[nodiscard]] Instant time_of_change() const {
+    [[nodiscard]] bool has_moved_on() const {
         const std::optional<Instant> time = change_time();
-        const std::optional<Instant> exact = drafts_.back().span.to ? std::nullopt : remembered_start();
-        const bool moved_on =
-            time && (exact && grain_.is_coarse() ? time > exact : grain_.floor(*time) > latest_tick());
-        return moved_on ? *time : policy_.load_time;
+        const std::optional<Instant> exact = drafts_.back().span.to ? std::nullopt : remembered_start(drafts_.back());
+        return time && (exact && grain_.is_coarse() ? time > exact : grain_.floor(*time) > latest_tick());
+    }
+
+    [[nodiscard]] bool was_loaded(const Draft& version) const { return version.origin->key > policy_.own_keys_above; }
+
+    // The last versions, if they have not begun. Adopted history that is merely later than an old extract has begun.
+    [[nodiscard]] std::span<Draft> pending_versions() const {
+        const auto has_begun = [&](const Draft& version) {
+            const Instant start = true_start(version);
+            const bool is_ahead = version.origin->span.is_empty() ? start >= load_tick_ : start > load_tick_;
+            return version.withdrawn || !is_ahead || (!was_loaded(version) && start <= policy_.clock);
+        };
+        return {std::find_if(drafts_.rbegin(), drafts_.rend(), has_begun).base(), drafts_.end()};
+    }
+
+    [[nodiscard]] Draft* version_before(const Draft& version) const {
+        const auto at = static_cast<size_t>(&version - drafts_.data());
+        return at == 0 || drafts_[at - 1].withdrawn ? nullptr : &drafts_[at - 1];
+    }
+
+    // Starts the first pending version at `time`, or as soon after it as the version before allows.
+    void bring_forward(std::span<Draft> pending, Instant time) {
+        Instant start = grain_.floor(time);
+        start = pending.size() > 1 ? std::min(start, pending[0].span.from) : start;
+        Draft* before = version_before(pending[0]);
+        if (pending[0].span.from < true_start(pending[0])) {
+            start = pending[0].span.from;  // it is @FirstValidFrom
+        } else if (before != nullptr && before->span.to > load_tick_) {
+            before->span.to = start = std::max(start, tick_after(before->span.from, policy_));
+        } else if (before != nullptr) {
+            start = std::max(start, *before->span.to);
+        }
+        pending[0].span.from = start;
+        for (size_t i = 1; i < pending.size(); ++i) {
+            pending[i - 1].span.to = pending[i].span.from;
+        }
+    }
+
+    void overwrite(Draft& version) const {
+        const Values first_values = version.values[Type0];
+        version.values = row_.values;
+        version.values[Type0] = first_values;
+        version.forced[Untracked] = policy_.has_untracked;
+        version.tombstone = false;
+    }
+
+    void replace_pending(std::span<Draft> pending) {
+        Draft* before = version_before(pending[0]);
+        const bool is_in_effect = before != nullptr && before->span.to > load_tick_;
+        const std::optional<Instant> latest = before == nullptr ? std::nullopt
+                                              : is_in_effect    ? true_start(*before)
+                                                                : before->span.to;
+        const std::optional<Instant> dated = change_time();
+        const Instant time = dated && grain_.floor(*dated) > latest ? *dated : policy_.load_time;
+        if (is_in_effect && before->span.from == grain_.floor(time)) {
+            overwrite(*before);  // the last value of a tick wins
+        }
+        bring_forward(pending, time);
+        for (Draft& version : pending) {
+            overwrite(version);
+        }
+        if (pending.size() == 1) {
+            remember_start(time);
+        }
+    }
+
+    // No row is ever removed, so a pending version becomes the tombstone, or shrinks as far as its ends allow.
+    void cancel_pending(std::span<Draft> pending) {
+        bring_forward(pending, policy_.load_time);
+        const Draft* before = version_before(pending[0]);
+        Instant start = pending[0].span.from;
+        for (Draft& version : pending) {
+            if (before != nullptr && policy_.tombstones) {
+                version.tombstone = true;
+                version.values = before->values;
+                version.forced[Untracked] = policy_.has_untracked;
+            } else {
+                const Instant next = std::max(load_tick_, tick_after(start, policy_));
+                version.span = {start, version_before(version) == nullptr || policy_.inclusive_ends ? next : start};
+                start = next;
+            }
+        }
     }
 
     void close_absent_member() {
         if (drafts_.back().span.to) {
             return;
         }
-        const Instant end = std::max(grain_.floor(policy_.load_time), tick_after(latest_tick(), policy_));
-        drafts_.back().span.to = end;
-        if (policy_.tombstones) {
-            drafts_.push_back({.span = {end}, .tombstone = true, .values = drafts_.back().values});
+        if (const std::span<Draft> pending = pending_versions(); !pending.empty()) {
+            cancel_pending(pending);
+        } else {
+            drafts_.back().span.to = std::max(load_tick_, tick_after(latest_tick(), policy_));
         }
+        if (const Draft& last = drafts_.back(); last.span.to && policy_.tombstones) {
+            drafts_.push_back({.span = {*last.span.to}, .tombstone = true, .values = last.values});
+        }
+    }
+
+    // The member left in this very tick, or its last version never began.
+    [[nodiscard]] bool has_end_to_take_back() const {
+        const Draft& last = drafts_.back();
+        const bool left_this_tick = last.span.to == grain_.next(load_tick_);
+        return last.span.to && ((left_this_tick && was_loaded(last)) || !pending_versions().empty());
     }
 
     void update_member() {
@@ -123,12 +227,20 @@ private:
         if (policy_.refuses_type0_changes && !last.inferred && last.values[Type0].label != row_.values[Type0].label) {
             throw Refusal{Refusal::Reason::Type0Changed};
         }
+        const bool returns_at_once = has_end_to_take_back();
+        if (returns_at_once) {
+            last.span.to.reset();
+        }
+        const bool differs = last.span.to || last.tombstone || last.values[Type2].label != row_.values[Type2].label;
+        const std::span<Draft> pending = pending_versions();
         if (last.inferred) {
             last.inferred = false;
             last.values = row_.values;
             last.forced.fill(true);
             remember_start(change_time().value_or(policy_.load_time));
-        } else if (last.span.to || last.tombstone || last.values[Type2].label != row_.values[Type2].label) {
+        } else if (!pending.empty() && (returns_at_once || (differs && !has_moved_on()))) {
+            replace_pending(pending);
+        } else if (differs) {
             start_version();
         } else {
             last.values[Type1Current] = row_.values[Type1Current];
@@ -136,23 +248,24 @@ private:
     }
 
     void start_version() {
-        const Instant time = time_of_change();
+        const Instant time = has_moved_on() ? *row_.time : policy_.load_time;
         const Instant latest = latest_tick();
         Instant start = grain_.floor(time);
         Draft& last = drafts_.back();
-        PerGroup<Values> values = row_.values;
-        values[Type0] = last.values[Type0];
         if (start == latest && !last.span.to) {
-            last.values = values;
-            last.forced[Untracked] = policy_.has_untracked;
-            last.tombstone = false;
+            overwrite(last);
         } else {
             if (last.span.to) {
                 start = std::max(start, last.span.is_empty() ? tick_after(latest, policy_) : latest);
             } else {
                 last.span.to = start = std::max(start, tick_after(latest, policy_));
             }
-            drafts_.push_back({.span = {start}, .values = values});
+            if (start > policy_.latest_change_time) {
+                throw Refusal{Refusal::Reason::PushedIntoFuture, start};
+            }
+            Draft next{.span = {start}, .values = row_.values};
+            next.values[Type0] = last.values[Type0];
+            drafts_.push_back(next);
         }
         remember_start(time);
     }
@@ -161,6 +274,7 @@ private:
     const Event& row_;
     const Policy& policy_;
     const Grain& grain_;
+    const Instant load_tick_;
     std::vector<Draft>& drafts_;
     std::vector<Event> remember_;
 };
@@ -174,7 +288,7 @@ MemberPlan plan_inferred(Member& member, const Policy& policy, Counts& counts) {
     const Draft placeholder{.span = {policy.first_valid_from.value_or(sql_epoch)},
                             .inferred = true,
                             .values = member.observed.at(0).values};
-    return {edits_towards({placeholder}, {}, policy, counts)};
+    return {edits_towards({placeholder}, member, policy, counts)};
 }
 
 MemberPlan plan_snapshot(Member& member, const Policy& policy, Counts& counts) {
@@ -183,10 +297,10 @@ MemberPlan plan_snapshot(Member& member, const Policy& policy, Counts& counts) {
         return {};
     }
     refuse_unsound(member.versions, policy);
-    std::vector<Draft> drafts = draft_as_stored(member.versions);
+    std::vector<Draft> drafts = draft_as_stored(member.versions, policy);
     counts.mended += mend(drafts, policy);
     std::vector<Event> remember = SnapshotPlanner(member, row, policy, drafts).plan();
-    return {edits_towards(drafts, member.versions, policy, counts), std::move(remember)};
+    return {edits_towards(drafts, member, policy, counts), std::move(remember)};
 }
 
 }  // namespace scd

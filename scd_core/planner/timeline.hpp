@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "scd_core/base/error.hpp"
@@ -21,6 +22,9 @@ enum Group : size_t {
 };
 inline constexpr std::array all_groups{Type2, Type1, Type1Current, Type0, Untracked};
 inline constexpr std::array compared_groups{Type2, Type1, Type1Current, Type0};
+
+// The number of no captured row. A plan that names it writes NULL.
+inline constexpr int64_t row_of_nulls = -1;
 
 template <typename Type>
 using PerGroup = std::array<Type, all_groups.size()>;
@@ -53,6 +57,7 @@ struct Version {
     std::optional<int64_t> number;
     std::optional<int64_t> durable_key;
     PerGroup<Values> values;
+    bool misconverted = false;  // it stands for these Type 2 values, but holds them as format 1 converted them
 };
 
 // These numbers are stored in each dimension's memory table.
@@ -68,7 +73,7 @@ struct Event {
     EventKind kind = EventKind::State;
     std::optional<Instant> time;
     PerGroup<Values> values;
-    bool lacks_values = false;  // remembered before the columns last changed
+    PerGroup<bool> lacks{};  // remembered before the group's columns last changed
 
     [[nodiscard]] bool is_delete() const { return kind == EventKind::Delete; }
 };
@@ -77,6 +82,15 @@ struct Member {
     std::vector<Version> versions;
     std::vector<Event> observed;
     std::vector<Event> remembered;  // oldest load first
+    std::vector<Event> formerly;    // the observed rows as format 1 converted them, while that matters
+    // By captured row, a label for each column that a Type 3 column follows. NULL has the label 0.
+    std::unordered_map<int64_t, std::vector<int64_t>> followed_labels;
+};
+
+// A column whose previous value a Type 3 column keeps.
+struct FollowedColumn {
+    Group group = Type2;
+    bool is_versioned = true;  // its previous value is in an earlier version, and not lost to an overwrite
 };
 
 // An end this far past the clock is taken for an open end that the definition does not know of.
@@ -91,13 +105,23 @@ struct Policy {
     bool numbers_versions = false;
     bool has_durable_key = false;
     bool has_untracked = false;
-    bool looks_back = false;  // a version shows values of earlier ones, so a change reaches all later versions
+    bool withdraws_rows = false;         // a feed's correction can leave a row that covers no time
+    bool guards_low_keys = false;        // an adopted row with a key from -99 to 0 may be an unknown member
     bool fills_required_column = false;  // a backfill cannot leave NULL before the first value
     bool mends_last_end = true;          // a last version that ends before it starts gets one tick
+    std::vector<FollowedColumn> followed_columns;
+    int64_t own_keys_above = 0;  // loads added the rows with higher keys; the others were adopted or backfilled
     std::optional<Instant> first_valid_from;
     Instant load_time;
+    Instant clock = last_instant;
     Instant latest_change_time = last_instant;
     Instant latest_tick = last_instant;
+};
+
+// Where a Type 3 column's new value is.
+struct PreviousValue {
+    int64_t row = 0;          // 0 leaves the column as it is
+    bool is_carried = false;  // it is that row's own Type 3 value, and not the value that it follows
 };
 
 struct Edit {
@@ -114,7 +138,8 @@ struct Edit {
     std::optional<int64_t> number;
     std::optional<int64_t> durable_key;  // empty: the member needs a new one
     bool is_split = false;
-    PerGroup<int64_t> rows{};  // where each group's new values are; 0 leaves them
+    PerGroup<int64_t> rows{};             // where each group's new values are; 0 leaves them
+    std::vector<PreviousValue> previous;  // for each followed column, if any of them is written
 };
 
 struct Counts {
@@ -145,10 +170,13 @@ struct Refusal {
         SeveralCurrent,
         BadKey,
         NoValueYet,
-        Type0Changed
+        Type0Changed,
+        PushedIntoFuture,
+        LowKey,
     };
     Reason reason;
     std::optional<Instant> time;
+    int64_t key = 0;
 };
 
 }  // namespace scd

@@ -34,11 +34,11 @@ int64_t check_facts(Session& session, const Dimension& dimension, std::vector<Ro
     int64_t total = 0;
     for (const ColumnReference& fact : known_facts(session, dimension)) {
         const int64_t rows = session.count(fmt::format("SELECT COUNT_BIG(*) FROM {} WHERE {} = {}", fact.table.quoted(),
-                                                       sql::quote_name(fact.column), unknown_member_key));
+                                                       sql::quote_name(fact.column), dimension.special_keys[0]));
         if (rows > 0) {
             samples.push_back({std::string(facts_check),
                                fmt::format("{} rows of {}.{}", rows, fact.table.shown(), fact.column),
-                               unknown_member_key,
+                               dimension.special_keys[0],
                                {},
                                {}});
         }

@@ -1,12 +1,16 @@
 #include <algorithm>
 
 #include "scd_core/base/text.hpp"
+#include "scd_core/base/zones.hpp"
 #include "scd_core/definition/conventions.hpp"
 #include "scd_core/definition/rules.hpp"
 #include "scd_core/definition/side_tables.hpp"
+#include "scd_core/definition/store_format.hpp"
 #include "scd_core/definition/syntax.hpp"
+#include "scd_core/load/adoption.hpp"
 #include "scd_core/load/change.hpp"
 #include "scd_core/load/statements.hpp"
+#include "scd_core/load/upgrade.hpp"
 #include "scd_core/load/watermark.hpp"
 #include "scd_core/procedures/procedures.hpp"
 #include "scd_core/sql/lexer.hpp"
@@ -14,20 +18,36 @@
 namespace scd {
 namespace {
 
-void lock_registry(Session& session) { session.warehouse().lock("scd:definitions"); }
-
-Arguments definition_in(const Arguments& call) {
+Arguments definition_in(Session& session, const Arguments& call) {
     Arguments definition;
     for (const auto& [name, value] : call.all()) {
         if (!contains_name({"Dimension", "Confirm", "Execute", "LockTimeoutSeconds"}, name)) {
             definition.set(name, to_text(value));
         }
     }
+    const std::string clock = call.text("Clock");
+    definition.set("Clock",
+                   contains_name({"LOCAL", "UTC"}, clock) ? to_upper(clock) : windows_zone_name(clock).value_or(clock));
+    if (const std::string format = session.warehouse().callers_date_format();
+        !format.empty() && !call.has("DateOrder")) {
+        definition.set(date_format_setting, format);
+    }
     return definition;
 }
 
+Clock read_clock(Session& session, const Dimension& dimension) {
+    try {
+        return {session, dimension};
+    } catch (const WarehouseError& error) {
+        throw WarehouseError(
+            error.number,
+            fmt::format("@Clock: '{}' is not LOCAL, UTC or a zone's Windows name, such as 'Pacific Standard Time'. {}",
+                        dimension.setting("Clock"), error.what()));
+    }
+}
+
 // Has the warehouse compile what a load would run.
-void check_expressions(Session& session, const Dimension& dimension) {
+void check_expressions(Session& session, const Dimension& dimension, Clock& clock) {
     const auto compile = [&](std::string_view what, const std::string& query) {
         try {
             session.describe(query);
@@ -35,7 +55,7 @@ void check_expressions(Session& session, const Dimension& dimension) {
             throw WarehouseError(error.number, fmt::format("{}: {}", what, error.what()));
         }
     };
-    compile("The source cannot be read as the target's types", capture_query(dimension));
+    compile("The source cannot be read as the target's types", capture_query(dimension, clock));
     for (const ComputedField& field : dimension.computed) {
         compile("@Computed " + field.name,
                 fmt::format("SELECT {} AS computed FROM {} AS t", computed_value(field), dimension.versions()));
@@ -66,17 +86,8 @@ bool keeps_ends(const StoredDefinition& earlier, const Dimension& dimension) {
     });
 }
 
-bool has_history(Session& session, const Dimension& dimension, const Input& input) {
-    return !session
-                .rows(fmt::format("SELECT TOP (1) 1 FROM {} AS t GROUP BY {} HAVING COUNT(DISTINCT {}) > 1",
-                                  dimension.versions(), dimension.key_list("t"),
-                                  sql::exact_order(input.operand("t"))[0]))
-                .empty();
-}
-
 // Takes over the earlier definition's identity, and works out what the new one means for the rows that are there.
-void succeed(Session& session, const StoredDefinition& earlier, Dimension& dimension, bool has_rows, bool confirmed,
-             Problems& problems) {
+void succeed(Session& session, const StoredDefinition& earlier, Dimension& dimension, bool has_rows) {
     StoredDefinition& stored = dimension.stored;
     stored.id = earlier.id;
     stored.layout = earlier.layout;
@@ -97,11 +108,6 @@ void succeed(Session& session, const StoredDefinition& earlier, Dimension& dimen
         if (input.group == Type2 && !was_filled) {
             added.push_back(input.name);
         }
-        if (input.group == Type1 && !confirmed && !was_in("Type1", input) &&
-            (was_in("Type2", input) || has_history(session, dimension, input))) {
-            problems.add("Moving {} {}to Type 1 erases its history at the next load. To do that, pass @Confirm = 'Y'.",
-                         input.shown, was_in("Type2", input) ? "from Type 2 " : "");
-        }
     }
     // While nothing is added, a settled column stays listed, so that undoing its backfill makes it awaited again.
     stored.awaited_since = added.empty() ? earlier.awaited_since : last_load_id(session, earlier);
@@ -121,18 +127,65 @@ void forget(Session& session, const StoredDefinition& definition) {
     session.execute(fmt::format("DELETE FROM scd.Facts WHERE DimensionId = {}", definition.id));
 }
 
+void store(Session& session, Dimension& dimension, int64_t earlier_revision, Instant now) {
+    store_definition(session, dimension.stored);
+    if (fit_side_tables(session, dimension, Fit::AllColumns)) {
+        dimension.stored.revision = earlier_revision + 1;
+        store_definition(session, dimension.stored);
+    }
+    if (dimension.stored.revision > earlier_revision) {
+        keep_revision(session, dimension.stored, now);
+    }
+}
+
+void describe_differences(const Arguments& before, const Arguments& after, Report& report) {
+    std::map<std::string, Value> all = after.all();
+    all.insert(before.all().begin(), before.all().end());
+    all.erase(zoned_source_setting);
+    for (const auto& [name, value] : all) {
+        const auto shown = [setting = name](const Arguments& definition) {
+            return definition.has(setting) ? "'" + definition.text(setting) + "'" : "not set";
+        };
+        if (shown(before) != shown(after)) {
+            report.messages.push_back(fmt::format("{} was {}, and is now {}.",
+                                                  name == date_format_setting ? "DATEFORMAT" : "@" + name,
+                                                  shown(before), shown(after)));
+        }
+    }
+}
+
+void describe_outside_columns(const Dimension& dimension, Report& report) {
+    std::vector<std::string> carried;
+    std::vector<std::string> defaulted;
+    for (const OutsideField& field : dimension.outside_fields()) {
+        if (field.is_written()) {
+            (field.is_carried() ? carried : defaulted).push_back(field.name);
+        }
+    }
+    if (!carried.empty()) {
+        report.messages.push_back(fmt::format(
+            "Not in the definition, so NULL for a new member and kept from the version before in a new version: {}.",
+            join(carried, ", ")));
+    }
+    if (!defaulted.empty()) {
+        report.messages.push_back(fmt::format(
+            "Not in the definition, so given the column's default in each new row: {}.", join(defaulted, ", ")));
+    }
+}
+
 Report define(Session& session, const Arguments& call) {
-    lock_registry(session);
+    const bool has_store = upgrade_store(session) > 0;
     Problems problems;
     check_arguments(call, problems);
     problems.guard("Target", [&] { lock_target(session, call); });
     problems.guard("AfterLoad", [&] { sql::tokenize(call.text("AfterLoad")); });
     problems.guard("DropIn", [&] { parse_table_name(call.has("DropIn") ? call.text("DropIn") : "none"); });
     const std::optional<StoredDefinition> earlier = find_definition(session, call.text("Dimension"));
-    Dimension dimension = resolve(
-        session,
-        {.name = earlier ? earlier->name : call.text("Dimension"), .revision = 1, .arguments = definition_in(call)},
-        problems);
+    Dimension dimension = resolve(session,
+                                  {.name = earlier ? earlier->name : call.text("Dimension"),
+                                   .revision = 1,
+                                   .arguments = definition_in(session, call)},
+                                  problems);
     // Whoever loads may have another default schema.
     dimension.stored.arguments.set("Target", dimension.target.name.quoted());
     dimension.stored.arguments.set("Source", dimension.source);
@@ -145,12 +198,13 @@ Report define(Session& session, const Arguments& call) {
     if (dimension.change_time && dimension.change_time->type.kind == TypeKind::DateTimeOffset) {
         dimension.stored.arguments.set(zoned_source_setting, "Y");
     }
-    const Instant now = dimension.read_clock(session);
+    Clock clock = read_clock(session, dimension);
+    const Instant now = clock.now();
     check_tables(dimension, now, problems);
     const bool has_rows = !session.rows(fmt::format("SELECT TOP (1) 1 FROM {} AS t", dimension.versions())).empty();
     const bool is_successor = earlier && continues(session, *earlier, dimension);
     if (is_successor) {
-        succeed(session, *earlier, dimension, has_rows, call.yes("Confirm"), problems);
+        succeed(session, *earlier, dimension, has_rows);
     } else if (earlier && last_load_id(session, *earlier) > 0 && !call.yes("Confirm")) {
         problems.add(
             "With another target or business key, {} starts afresh, without its journal and remembered events. To do "
@@ -165,29 +219,36 @@ Report define(Session& session, const Arguments& call) {
         !(is_successor && keeps_ends(*earlier, dimension) && dimension.deletes == Deletes::Close)) {
         check_ends(session, dimension, problems);
     }
+    refuse_shared_current_table(session, dimension, problems);
     problems.throw_if_any();
-    check_expressions(session, dimension);
+    check_expressions(session, dimension, clock);
+    if (!call.yes("Confirm")) {
+        guard_existing_rows(session, dimension, is_successor ? earlier->arguments : Arguments(), has_rows, problems);
+        problems.throw_if_any();
+    }
 
     const std::string& name = dimension.stored.name;
-    if (!call.yes("Execute")) {
-        return {{fmt::format("The definition of {} is sound. It was not stored.", name)}};
+    Report report;
+    if (call.yes("Execute")) {
+        if (!has_store) {
+            extend_store(session, 0);
+        }
+        if (earlier && !is_successor) {
+            forget(session, *earlier);
+        }
+        store(session, dimension, is_successor ? earlier->revision : 0, now);
+        const std::vector<std::string> awaited = columns_awaiting_backfill(session, dimension.stored);
+        report.messages.push_back(
+            awaited.empty() ? fmt::format("{0} is defined. Load it with EXEC scd.Load{0}.", name)
+                            : fmt::format("{} is defined. Before its next load, fill {} with scd.BackfillAttribute.",
+                                          name, join(awaited, ", ")));
+    } else {
+        report.messages.push_back(fmt::format("The definition of {} is sound. It was not stored.", name));
     }
-    if (!has_registry(session)) {
-        create_registry(session);
+    if (earlier) {
+        describe_differences(earlier->arguments, dimension.stored.arguments, report);
     }
-    if (earlier && !is_successor) {
-        forget(session, *earlier);
-    }
-    store_definition(session, dimension.stored);
-    if (fit_side_tables(session, dimension)) {
-        dimension.stored.revision = is_successor ? earlier->revision + 1 : 1;
-        store_definition(session, dimension.stored);
-    }
-    const std::vector<std::string> awaited = columns_awaiting_backfill(session, dimension.stored);
-    Report report{{awaited.empty()
-                       ? fmt::format("{0} is defined. Load it with EXEC scd.Load{0}.", name)
-                       : fmt::format("{} is defined. Before its next load, fill {} with scd.BackfillAttribute.", name,
-                                     join(awaited, ", "))}};
+    describe_outside_columns(dimension, report);
     if (std::string obstacle = watermark_obstacle(dimension); !obstacle.empty()) {
         report.messages.push_back(std::move(obstacle));
     }
@@ -198,6 +259,18 @@ Report define(Session& session, const Arguments& call) {
 
 Report define_dimension(Session& session, const Arguments& call) {
     return session.transact(ending_of(call), [&] { return define(session, call); });
+}
+
+Report upgrade(Session& session, const Arguments& call) {
+    return session.transact(ending_of(call), [&]() -> Report {
+        const int64_t found = upgrade_store(session);
+        if (found == 0 || found == format_version) {
+            return {{found == 0 ? "This database has no scd tables yet."
+                                : fmt::format("The scd tables are in format {} already.", found)}};
+        }
+        return {{fmt::format("The scd tables {} upgraded from format {} to format {}.",
+                             call.yes("Execute") ? "are" : "can be", found, format_version)}};
+    });
 }
 
 Report drop_dimension(Session& session, const Arguments& call) {

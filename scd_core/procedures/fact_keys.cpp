@@ -5,6 +5,7 @@
 #include "scd_core/load/change.hpp"
 #include "scd_core/load/facts.hpp"
 #include "scd_core/load/spans.hpp"
+#include "scd_core/load/unfit.hpp"
 #include "scd_core/procedures/procedures.hpp"
 
 namespace scd {
@@ -44,6 +45,7 @@ public:
 
     Report run() {
         Report report;
+        refuse_misread_facts();
         const int64_t inferred = call_.yes("InferMembers") ? infer_members() : 0;
         if (inferred > 0) {
             report.messages.push_back(fmt::format("inferred members {}", inferred));
@@ -53,7 +55,7 @@ public:
         session_.begin_step("keys");
         const bool has_unknown_member =
             session_.count(fmt::format("SELECT COUNT(*) FROM {} WHERE {} = {}", dimension_.target.name.quoted(),
-                                       dimension_.surrogate.quoted(), unknown_member_key)) > 0;
+                                       dimension_.surrogate.quoted(), dimension_.special_keys[0])) > 0;
         report.outputs = call_.yes("Execute") ? assign(has_unknown_member) : count_without_assigning();
         if (to_integer(report.outputs[2]) > 0 && !has_unknown_member) {
             refuse_without_unknown_member();
@@ -89,7 +91,10 @@ private:
             if (column.name == key_.name) {
                 fail("{} is also @FactKey, and would be overwritten.", column.name);
             }
-            business_key_.push_back(sql::convert(column.operand("f"), dimension_.keys[i], dimension_.engine));
+            const Input& key = dimension_.keys[i];
+            business_key_.push_back(sql::convert_key(sql::prepare(column.operand("f"), key.type, dimension_.date_order),
+                                                     key, dimension_.engine));
+            key_columns_.push_back(column);
         }
     }
 
@@ -105,14 +110,31 @@ private:
         const SqlType type =
             name ? require_column(fact_, *name).type
                  : session_.describe(fmt::format("SELECT {} AS t FROM {} AS f", time, fact_.name.quoted())).at(0).type;
-        if (!type.has_date() && type.kind != TypeKind::Unknown) {
+        if (!type.has_date() && !type.is_text() && type.kind != TypeKind::Unknown) {
             fail(
                 "{} is {}, not a date. Give an expression that converts it, such as CAST(CAST(DateKey AS char(8)) AS "
                 "date).",
                 time, type_name(type));
         }
-        dimension_.read_clock(session_);
-        time_ = dimension_.on_timeline(sql::Operand{name ? require_column(fact_, *name).in("f") : time, type});
+        const sql::Operand typed{name ? require_column(fact_, *name).in("f") : time, type};
+        time_ = Clock(session_, dimension_).on_timeline(sql::prepare(typed, datetime2_type, dimension_.date_order));
+    }
+
+    // A key that is too long, or no number at all, is simply no member's. One that could be taken for another is
+    // refused.
+    void refuse_misread_facts() {
+        const SuspectRows facts{join(key_columns_, ", ", [](const Field& column) { return column.in("f"); }),
+                                fmt::format("{} AS f WHERE {}", fact_.name.quoted(), where_),
+                                "Correct the facts, or leave them out with @Where."};
+        for (size_t i = 0; i < business_key_.size(); ++i) {
+            const Input& key = dimension_.keys[i];
+            if (sql::Conversion misread = business_key_[i];
+                !key.type.is_text() && !key.type.is_binary() && !misread.fails.empty()) {
+                misread.fails += key.type.has_date() ? "" : fmt::format(" AND {} IS NOT NULL", misread.stored.sql);
+                refuse_unfit(session_, dimension_, facts, value_for(key, "the fact's"), misread);
+            }
+        }
+        refuse_unfit(session_, dimension_, facts, "The fact's time", time_);
     }
 
     // A key that had to be cut to fit is not that member's.
@@ -148,7 +170,7 @@ private:
                     sql::operand(fmt::format("CAST({} AS {})", value, type_name(attribute.type)), attribute);
             }
         }
-        change.plan(inferring, plan_inferred, capture(session_, inferring, ""), Recall::Nothing);
+        change.plan(inferring, plan_inferred, capture(session_, inferring, change.clock, ""), Recall::Nothing);
         if (call_.yes("Execute") && !change.planned().is_empty()) {
             Report unused;
             change.finish(unused);
@@ -160,7 +182,7 @@ private:
         const std::string has_facts = fmt::format("EXISTS (SELECT 1 FROM {} AS f WHERE {} AND {})", fact_.name.quoted(),
                                                   where_, key_matches([](const Input& key) { return key.in("t"); }));
         const Spans spans(session_, dimension_, call_.has("Where") ? has_facts : "1 = 1");
-        finds_version_ = spans.finds([&](const auto& other) { return key_matches(other); }, time_);
+        finds_version_ = spans.finds([&](const auto& other) { return key_matches(other); }, time_.stored.sql);
     }
 
     [[nodiscard]] std::string needs_version() const {
@@ -171,12 +193,27 @@ private:
         return sql::is_not(is_right);
     }
 
+    // A fact that is outside all its member's versions may keep one of them, and one on a special row was put there on
+    // purpose.
     [[nodiscard]] std::string has_no_valid_key() const {
-        return fmt::format("{} AND NOT EXISTS (SELECT 1 FROM {} AS scd_d WHERE {} = {})", sql::is_not(is_unknown()),
-                           dimension_.target.name.quoted(), dimension_.surrogate.in("scd_d"), key_.in("f"));
+        const std::string is_own = key_matches([](const Input& key) { return key.in("scd_d"); });
+        return fmt::format("{} AND NOT EXISTS (SELECT 1 FROM {} AS scd_d WHERE {} = {} AND {})",
+                           sql::is_not(dimension_.is_special(key_.in("f"))), dimension_.target.name.quoted(),
+                           dimension_.surrogate.in("scd_d"), key_.in("f"), is_own);
     }
 
-    [[nodiscard]] std::string is_unknown() const { return fmt::format("{} = {}", key_.in("f"), unknown_member_key); }
+    [[nodiscard]] std::string is_unknown() const {
+        return fmt::format("{} = {}", key_.in("f"), dimension_.special_keys[0]);
+    }
+
+    [[nodiscard]] std::string unknown_durable_key() const {
+        const auto& key = dimension_.durable_key;
+        return !durable_key_
+                   ? ""
+                   : fmt::format("COALESCE((SELECT MAX({}) FROM {} AS scd_d WHERE {} = {}), -1)", key->in("scd_d"),
+                                 (key->in_control ? *dimension_.control : dimension_.target).name.quoted(),
+                                 dimension_.surrogate.in("scd_d"), dimension_.special_keys[0]);
+    }
 
     Row assign(bool has_unknown_member) {
         const std::string table = fact_.name.quoted();
@@ -193,8 +230,8 @@ private:
                                          set("v.scd_key", "v.scd_durable"), finds_version_, where_, needs_version()));
         const std::string unkeyed = fmt::format("WHERE {} AND {}", where_, has_no_valid_key());
         if (has_unknown_member) {
-            const std::string unknown = std::to_string(unknown_member_key);
-            changed += session_.execute(fmt::format("{} {}", set(unknown, unknown), unkeyed));
+            changed += session_.execute(
+                fmt::format("{} {}", set(std::to_string(dimension_.special_keys[0]), unknown_durable_key()), unkeyed));
         } else if (!session_.rows(fmt::format("SELECT TOP (1) 1 FROM {} AS f {}", table, unkeyed)).empty()) {
             refuse_without_unknown_member();
         }
@@ -229,9 +266,10 @@ private:
     Table fact_;
     Field key_;
     std::optional<Field> durable_key_;
+    std::vector<Field> key_columns_;
     std::vector<sql::Conversion> business_key_;
     std::string where_;
-    std::string time_;
+    sql::Conversion time_;
     std::string finds_version_;
 };
 

@@ -5,7 +5,6 @@
 #include "scd_core/definition/syntax.hpp"
 #include "scd_core/load/change.hpp"
 #include "scd_core/load/narrow.hpp"
-#include "scd_core/load/statements.hpp"
 #include "scd_core/load/watermark.hpp"
 #include "scd_core/procedures/procedures.hpp"
 #include "scd_core/sql/quoting.hpp"
@@ -19,42 +18,35 @@ constexpr std::array count_names{"NewMembers",   "NewVersions", "ExpiredVersions
 constexpr int64_t rows_worth_an_index = 100'000;
 constexpr int64_t slow_milliseconds = 500;
 
-std::vector<Column> summary_columns(const std::string& noun) {
-    return {{"new_" + noun + "s", int_type}, {"new_versions", int_type}, {"expired_versions", int_type},
-            {"type1_updates", int_type},     {noun + "_rows", int_type}, {"current_rows", int_type}};
-}
-
 class Load {
 public:
-    Load(Session& session, const Arguments& call)
+    Load(Session& session, const Arguments& call, bool rehearses)
         : session_(session),
           call_(call),
           dimension_(resolve(session, lock_dimension(session, call))),
           change_(session, dimension_, call, "load"),
-          previous_(latest_entry(session, dimension_.stored, "Kind = 'load'")) {}
+          previous_(latest_entry(session, dimension_.stored, "Kind = 'load'")) {
+        change_.rehearses = rehearses;
+        change_.policy.guards_low_keys = !dimension_.stored.arguments.has("UnknownKey");
+        // A feed lists only the members that it changes, so it looks at all of the current table only when it must.
+        change_.mirrors_all = !dimension_.is_feed || !previous_ || previous_->revision != dimension_.stored.revision ||
+                              call.text("Compare") == "FULL";
+    }
 
     Report run() {
         refuse_awaited_backfill();
         set_load_time();
-        const std::string changed_keys = narrowing();
-        const Captured captured = capture(session_, dimension_, changed_keys);
-        if (dimension_.is_feed) {
-            change_.plan(dimension_, plan_feed, captured, Recall::Memory);
-        } else if (!changed_keys.empty() || !change_.plan_all_as_new(captured)) {
-            change_.plan(dimension_, plan_snapshot, captured,
-                         remembers_starts(dimension_) ? Recall::Memory : Recall::Nothing);
-        }
+        plan();
         guard_against_mass_changes();
         Report report = summary();
-        change_.finish(report, [&] {
-            if (watermark_) {
-                watermark_->record(change_.planned(), change_.entry);
-            }
-        });
-        if (call_.yes("Execute")) {
-            complete_current_table();
-            run_after_load(report);
+        Change::Hooks hooks;
+        if (watermark_) {
+            hooks.complete_entry = [&] { watermark_->record(change_.planned(), change_.entry); };
         }
+        if (dimension_.stored.arguments.has("AfterLoad") && (call_.yes("Execute") || change_.rehearses)) {
+            hooks.after_load = [&] { run_after_load(report); };
+        }
+        change_.finish(report, hooks);
         if (std::string obstacle = watermark_obstacle(dimension_); !obstacle.empty()) {
             report.messages.push_back(std::move(obstacle));
         }
@@ -66,6 +58,37 @@ public:
     }
 
 private:
+    // A snapshot's first load after the upgrade sees every member. A feed may meet one at any time.
+    [[nodiscard]] bool may_meet_format_1_values() const {
+        return change_.log.has_format_1_load && (dimension_.is_feed || !change_.log.has_later_load);
+    }
+
+    void plan() {
+        const Value since = trusted_mark();
+        const bool is_empty =
+            session_.rows(fmt::format("SELECT TOP (1) 1 FROM {} AS t", dimension_.versions())).empty();
+        if (LogSummary& log = change_.log; is_empty && log.last_insert > 0 && log.last_insert >= log.fresh_start) {
+            change_.entry.found_emptied = true;
+            log.fresh_start = change_.entry.id;
+        }
+        const bool needs_every_row = dimension_.is_feed || is_empty;
+        Captured captured =
+            capture(session_, dimension_, change_.clock, needs_every_row ? "" : narrowing_query(dimension_, since));
+        if (!is_empty && may_meet_format_1_values()) {
+            capture_as_format_1(session_, dimension_, change_.clock, captured);
+        }
+        if (dimension_.is_feed) {
+            change_.plan(dimension_, plan_feed, captured, Recall::Memory);
+        } else if (!is_empty || !change_.plan_all_as_new(captured)) {
+            change_.plan(dimension_, plan_snapshot, captured,
+                         remembers_starts(dimension_) ? Recall::Memory : Recall::Nothing);
+        }
+    }
+
+    [[nodiscard]] std::string undo_back_to(const Timestamp& time) const {
+        return fmt::format("EXEC scd.UndoLoad '{}', @BackTo = '{}'", dimension_.stored.name, format_timestamp(time));
+    }
+
     const RowCounts& rows_before() {
         if (!rows_before_) {
             session_.begin_step("count");
@@ -84,9 +107,9 @@ private:
     }
 
     void set_load_time() {
-        Instant time = change_.now();
+        Instant time = change_.clock.now();
         if (const auto as_of = call_.time("AsOf")) {
-            time = dimension_.on_timeline(*as_of);
+            time = change_.clock.on_timeline(*as_of);
             if (time > change_.latest_allowed()) {
                 fail("@AsOf {} is more than a day past the warehouse's clock. Correct it, or pass @AllowFuture = 'Y'.",
                      format_timestamp(*as_of));
@@ -95,14 +118,20 @@ private:
             if (previous_ && !dimension_.is_feed && time < previous_->load_time) {
                 fail(
                     "@AsOf {} is before the previous load's time, {}. Load snapshots in order, or take the later ones "
-                    "back with scd.UndoLoad.",
-                    format_timestamp(*as_of), format_timestamp({previous_->load_time}));
+                    "back: {}.",
+                    format_timestamp(*as_of), format_timestamp({previous_->load_time}), undo_back_to(*as_of));
             }
         } else if (previous_) {
             // Under a grain of days, the day's last load wins. Under a finer one, every load gets a tick of its own.
             const Instant next = previous_->load_time + std::chrono::microseconds(1);
             time =
                 std::max({time, next, dimension_.grain.is_day() ? next : dimension_.grain.next(previous_->load_time)});
+            if (time > change_.latest_allowed()) {
+                fail(
+                    "The previous load's time, {}, would put this one more than a day past the warehouse's clock. Pass "
+                    "@AllowFuture = 'Y', or take the loads that are dated ahead back: {}.",
+                    format_timestamp({previous_->load_time}), undo_back_to(change_.clock.shown_now(false)));
+            }
         }
         change_.entry.load_time = time;
         const std::chrono::days lag(std::min<int64_t>(dimension_.number_setting("LagDays").value_or(0), 4'000'000));
@@ -115,23 +144,13 @@ private:
             return {};
         }
         session_.begin_step("watermark");
-        watermark_.emplace(session_, dimension_, change_.now());
-        if (call_.text("Compare") == "FULL" || !previous_ || !watermark_->is_untouched_since(*previous_)) {
+        watermark_.emplace(session_, dimension_, change_.clock);
+        if (call_.text("Compare") == "FULL" || !previous_ || may_meet_format_1_values() ||
+            !watermark_->is_untouched_since(*previous_)) {
             return {};
         }
         rows_before_ = previous_->after;
         return watermark_->since(*previous_);
-    }
-
-    // Empty when every source row is needed: in a feed, and in an empty dimension.
-    std::string narrowing() {
-        if (dimension_.is_feed) {
-            return "";
-        }
-        const Value since = trusted_mark();
-        const bool is_empty =
-            session_.rows(fmt::format("SELECT TOP (1) 1 FROM {} AS t", dimension_.versions())).empty();
-        return is_empty ? "" : narrowing_query(dimension_, since);
     }
 
     // Tombstones, inferred members and rows without a key are current, but no snapshot can delete them.
@@ -203,19 +222,8 @@ private:
                 row};
     }
 
-    // A snapshot brings all of the current table up to date, not only the rows that it touched.
-    void complete_current_table() {
-        const bool is_new_definition = !previous_ || previous_->revision != dimension_.stored.revision;
-        if (is_new_definition || call_.text("Compare") == "FULL" || !dimension_.is_feed) {
-            refresh_current_table(session_, dimension_, "");
-        }
-    }
-
     void run_after_load(const Report& report) {
         const std::string sql = dimension_.setting("AfterLoad");
-        if (sql.empty()) {
-            return;
-        }
         const Counts& counts = change_.entry.counts;
         for (size_t i = 0; i < count_names.size(); ++i) {
             session_.declare(fmt::format("@{}", count_names[i]), int_type, report.outputs[i]);
@@ -264,8 +272,17 @@ private:
 
 }  // namespace
 
+std::vector<Column> summary_columns(const std::string& noun) {
+    return {{"new_" + noun + "s", int_type}, {"new_versions", int_type}, {"expired_versions", int_type},
+            {"type1_updates", int_type},     {noun + "_rows", int_type}, {"current_rows", int_type}};
+}
+
+Report load_in_transaction(Session& session, const Arguments& call, bool rehearses) {
+    return Load(session, call, rehearses).run();
+}
+
 Report load_dimension(Session& session, const Arguments& call) {
-    return session.transact(ending_of(call), [&] { return Load(session, call).run(); });
+    return session.transact(ending_of(call), [&] { return load_in_transaction(session, call, false); });
 }
 
 std::vector<Column> load_columns(Session& session, const Arguments& call) {
@@ -274,44 +291,6 @@ std::vector<Column> load_columns(Session& session, const Arguments& call) {
     }
     return summary_columns(
         call.has("Dimension") ? require_definition(session, call.text("Dimension")).arguments.text("Noun") : "member");
-}
-
-std::vector<Column> load_all_columns() {
-    std::vector<Column> columns = summary_columns("member");
-    columns.insert(columns.begin(), {"dimension", nvarchar_type(128)});
-    return columns;
-}
-
-Report load_all(Session& session, const Arguments& call) {
-    return session.transact(ending_of(call), [&] {
-        std::vector<StoredDefinition> definitions;
-        for (const std::string& name : parse_names(call.text("Dimensions"))) {
-            definitions.push_back(require_definition(session, name));
-        }
-        if (definitions.empty()) {
-            // In the order of definition, so that one dimension may read another.
-            definitions = list_definitions(session);
-            std::sort(definitions.begin(), definitions.end(), [](const auto& a, const auto& b) { return a.id < b.id; });
-        }
-        if (definitions.empty()) {
-            fail("No dimension is defined in this database.");
-        }
-        Report all{.results = {{load_all_columns()}}};
-        for (const StoredDefinition& definition : definitions) {
-            Arguments one = call;
-            one.set("Dimension", definition.name);
-            session.begin_part(definition.name);
-            Report report = Load(session, one).run();
-            session.drop_temporaries();
-            report.outputs.insert(report.outputs.begin(), definition.name);
-            all.results[0].rows.push_back(report.outputs);
-            for (const std::string& message : report.messages) {
-                all.messages.push_back(definition.name + ": " + message);
-            }
-            std::move(report.results.begin() + 1, report.results.end(), std::back_inserter(all.results));
-        }
-        return all;
-    });
 }
 
 }  // namespace scd

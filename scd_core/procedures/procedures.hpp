@@ -8,8 +8,12 @@ namespace scd {
 
 Report define_dimension(Session& session, const Arguments& call);
 Report drop_dimension(Session& session, const Arguments& call);
+Report upgrade(Session& session, const Arguments& call);
 
 Report load_dimension(Session& session, const Arguments& call);
+// If it `rehearses`, a preview writes as a load does, and leaves the rollback to its caller.
+Report load_in_transaction(Session& session, const Arguments& call, bool rehearses);
+std::vector<Column> summary_columns(const std::string& noun);
 std::vector<Column> load_columns(Session& session, const Arguments& call);
 Report load_all(Session& session, const Arguments& call);
 std::vector<Column> load_all_columns();

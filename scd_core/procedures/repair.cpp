@@ -25,9 +25,9 @@ int64_t replace_bad_keys(Session& session, const Dimension& dimension) {
                                                     : in_key_order;
     traits.push_back(key);
     const std::string all_traits = join(traits, ", ", [](const Field& field) { return field.in("t"); });
-    const int64_t highest = highest_key_used(
-        session, dimension.stored,
-        session.count(fmt::format("SELECT MAX({}) FROM {}", key.quoted(), dimension.target.name.quoted())));
+    const int64_t highest =
+        highest_key_used(session, dimension.stored,
+                         session.count(fmt::format("SELECT MAX({}) FROM {} AS t", key.in("t"), dimension.versions())));
     session.create_temporary("#scd_rekeyed", "scd_new_key bigint NULL, " + join(traits, ", ", [](const Field& field) {
                                                  return fmt::format("{} {} NULL", field.quoted(),
                                                                     sql::declaration(field));
@@ -95,7 +95,7 @@ Report repair_dimension(Session& session, const Arguments& call) {
         Change change(session, dimension, call, "repair");
         change.policy.mends_last_end = call.yes("CloseUnknownEnds");
         const Dimension mending = faulty_members(dimension);
-        change.plan(mending, plan_repair, capture(session, mending, ""), Recall::Nothing);
+        change.plan(mending, plan_repair, capture(session, mending, change.clock, ""), Recall::Nothing);
         report.outputs = {replaced, change.entry.counts.changed_members,
                           change.planned().closes() + change.planned().rewrites()};
         report.results.push_back({repair_columns(), {report.outputs}});

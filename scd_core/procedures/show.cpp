@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "scd_core/base/text.hpp"
-#include "scd_core/definition/resolve.hpp"
+#include "scd_core/definition/conventions.hpp"
 #include "scd_core/definition/syntax.hpp"
 #include "scd_core/load/log.hpp"
 #include "scd_core/load/preview.hpp"
@@ -67,14 +67,18 @@ Report show_dimensions(Session& session, const Arguments& call) {
     ResultSet list{dimension_list_columns()};
     for (const StoredDefinition& definition : chosen_definitions(session, call)) {
         Arguments arguments = definition.arguments;
+        const std::string date_format = arguments.has(date_format_setting)
+                                            ? fmt::format("SET DATEFORMAT {}; ", arguments.text(date_format_setting))
+                                            : "";
         arguments.erase(zoned_source_setting);
+        arguments.erase(date_format_setting);
         const std::optional<LogEntry> last = latest_entry(session, definition, "Kind = 'load'");
         const std::string awaited = join(columns_awaiting_backfill(session, definition), ", ");
         list.rows.push_back({definition.name, parse_table_name(arguments.text("Target")).shown(),
                              parse_table_name(arguments.text("Source")).shown(), arguments.text("SourceKind"),
                              last ? Timestamp{last->load_time} : Value(), awaited.empty() ? Value() : awaited,
-                             fmt::format("EXEC scd.DefineDimension @Dimension = N'{}', {};", definition.name,
-                                         write_arguments(arguments))});
+                             fmt::format("{}EXEC scd.DefineDimension @Dimension = N'{}', {};", date_format,
+                                         definition.name, write_arguments(arguments))});
     }
     return {.results = {list}};
 }
@@ -116,26 +120,31 @@ Report show_history(Session& session, const Arguments& call) {
                                  "IS NOT NULL AND UndoneAt IS NULL ORDER BY LoadId DESC",
                                  dimension.stored.id));
     ResultSet history{history_columns()};
+    bool is_first = true;
     Row pairs(2 * dimension.attributes.size());
     session.query(
-        fmt::format("SELECT {} AS scd_key, {} AS scd_start, {}, CASE WHEN {} THEN 'deleted' WHEN {} THEN 'inferred' "
+        fmt::format("SELECT {} AS scd_key, {} AS scd_start, {}, CASE WHEN {} THEN 'withdrawn' WHEN {} THEN 'deleted' "
+                    "WHEN {} THEN 'inferred' "
                     "WHEN {} THEN 'current' ELSE 'closed' END{} "
                     "FROM {} AS t WHERE {} ORDER BY scd_start, scd_key",
                     dimension.surrogate.in("t"), dimension.plain_time(dimension.valid_from, "t"),
-                    dimension.plain_time(dimension.valid_to, "t"), is_set(dimension.deleted_flag, "t"),
-                    is_set(dimension.inferred_flag, "t"), dimension.is_current("t"),
+                    dimension.plain_time(dimension.valid_to, "t"), is_withdrawn(dimension, "t"),
+                    is_set(dimension.deleted_flag, "t"), is_set(dimension.inferred_flag, "t"),
+                    dimension.is_current("t"),
                     join(dimension.attributes, "",
                          [](const Input& input) { return ", " + readable(input.in("t"), input.type); }),
                     dimension.versions(), is_member(dimension, call.text("Key"))),
         [&](const Row& row) {
-            for (size_t i = 0; i < dimension.attributes.size(); ++i) {
+            // A withdrawn row is no step in the history.
+            const bool is_step = to_text(row[3]) != "withdrawn";
+            for (size_t i = 0; is_step && i < dimension.attributes.size(); ++i) {
                 pairs[2 * i] = std::exchange(pairs[2 * i + 1], row[4 + i]);
             }
             const std::optional<int64_t> key = to_integer(row[0]);
             const auto load = std::ranges::find_if(
                 loads, [&](const Row& each) { return key > to_integer(each[1]) && key <= to_integer(each[2]); });
             history.rows.push_back({to_value(key), to_value(to_instant(row[1])), to_value(to_instant(row[2])), row[3],
-                                    describe_changes(dimension, pairs, history.rows.empty()),
+                                    is_step ? describe_changes(dimension, pairs, std::exchange(is_first, false)) : "",
                                     load == loads.end() ? Value() : (*load)[0]});
         });
     if (history.rows.empty()) {

@@ -116,7 +116,7 @@ private:
         dimension_.open_end = to_instant(
             commonest(dimension_.valid_to.value(),
                       fmt::format("{} >= {}", dimension_.valid_to->in("t"),
-                                  sql::literal(Timestamp{dimension_.read_clock(session_) + beyond_real_ends}))));
+                                  sql::literal(Timestamp{session_.warehouse().clock().local + beyond_real_ends}))));
         if (!dimension_.open_end && !dimension_.valid_to->nullable) {
             dimension_.open_end = dimension_.valid_to->type.kind == TypeKind::SmallDateTime ? midnight(2079, 6, 6)
                                                                                             : midnight(9999, 12, 31);
@@ -217,11 +217,9 @@ private:
                 left_out.push_back(column.name);
             } else {
                 note_if_unsourced(column);
-                const std::string value = sql::exact_order(Field{column}.operand("t"))[0];
                 const bool varies =
-                    !has_history ||
-                    exists(fmt::format("{0}COUNT(DISTINCT {1}) > 1 OR COUNT({1}) BETWEEN 1 AND COUNT(*) - 1",
-                                       per_member, value));
+                    !has_history || session_.count(fmt::format("SELECT COUNT_BIG(*) FROM ({}) AS members",
+                                                               members_with_history(dimension_, {column}))) > 0;
                 (varies && dimension_.valid_from ? type2 : type1).push_back(listed(column.name));
             }
         }
@@ -233,9 +231,10 @@ private:
                 "you want to keep.");
         }
         if (!left_out.empty()) {
-            notes_.push_back(fmt::format(
-                "Left out, so NULL or their default in new versions: {}. To fill one, give it a type and an @Map.",
-                join(left_out, ", ")));
+            notes_.push_back(
+                fmt::format("Left out, so a new version takes their default, or else the value of the version before: "
+                            "{}. To fill one, give it a type and an @Map.",
+                            join(left_out, ", ")));
         }
     }
 

@@ -1,206 +1,96 @@
-#include <algorithm>
+#include "scd_core/load/undo.hpp"
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/definition/resolve.hpp"
-#include "scd_core/definition/side_tables.hpp"
 #include "scd_core/load/change.hpp"
-#include "scd_core/load/facts.hpp"
-#include "scd_core/load/journal.hpp"
-#include "scd_core/load/statements.hpp"
 #include "scd_core/procedures/procedures.hpp"
 #include "scd_core/sql/quoting.hpp"
 
 namespace scd {
 namespace {
 
-constexpr const char* images = "#scd_images";
-
-class Undo {
-public:
-    Undo(Session& session, const Arguments& call)
-        : session_(session),
-          call_(call),
-          dimension_(resolve_without_source(session, lock_dimension(session, call))),
-          journal_(journal_of(dimension_.stored, dimension_.engine).view),
-          load_(load_to_undo()) {}
-
-    Report run() {
-        session_.begin_step("check");
-        copy_images();
-        refuse_changed_rows();
-        refuse_referenced_rows();
-        const Row counts =
-            session_
-                .rows(fmt::format(
-                    "SELECT COUNT_BIG(CASE WHEN {} THEN 1 END), COUNT_BIG(CASE WHEN {} THEN 1 END) FROM {} AS j",
-                    load_.inserted.holds("j.scd_key"), is_before_image(), images))
-                .at(0);
-        // The guard view shows nothing to a login without rights on the target.
-        const Counts& logged = load_.counts;
-        if (to_integer(counts[0]) != logged.new_members + logged.new_versions ||
-            to_integer(counts[1]) < std::max(logged.expired, logged.overwritten)) {
-            fail("The journal of load {} is incomplete, or this login may not both read and update {}.", load_.id,
-                 dimension_.target.name.shown());
-        }
-        if (call_.yes("Execute")) {
-            session_.begin_step("apply");
-            revert(*to_integer(counts[0]), *to_integer(counts[1]));
-        }
-        return {
-            .results = {{undo_columns(), {{load_.id, load_.kind, Timestamp{load_.load_time}, counts[0], counts[1]}}}},
-            .outputs = counts};
+LogEntry latest_change(Session& session, const StoredDefinition& definition) {
+    std::optional<LogEntry> entry = latest_entry(session, definition, "Changed = 1");
+    // One that wrote no rows still holds earlier snapshots back by its time.
+    entry = entry ? entry : latest_entry(session, definition, "1 = 1");
+    if (!entry) {
+        fail("No load of {} is left to undo.", definition.name);
     }
+    return *entry;
+}
 
-private:
-    LogEntry load_to_undo() {
-        const std::optional<LogEntry> load = latest_entry(session_, dimension_.stored, "Changed = 1");
-        if (const auto idle = load ? std::nullopt : latest_entry(session_, dimension_.stored, "1 = 1")) {
-            return *idle;  // it wrote no rows, but its time holds earlier snapshots back
-        }
-        if (!load) {
-            fail("No load of {} is left to undo.", dimension_.stored.name);
-        }
-        if (load->journal_layout.empty()) {
-            fail(
-                "The journal does not reach back to {} {}. It keeps the latest @JournalLoads = {} changes, and no "
-                "replaced keys.",
-                load->kind, load->id, dimension_.setting("JournalLoads"));
-        }
-        if (load->journal_layout != journal_layout(dimension_)) {
-            fail("Load {} ran with other columns or types than {} has now. Put its definition back first.", load->id,
-                 dimension_.stored.name);
-        }
-        return *load;
+// Latest first. Changes are undone in that order, so nothing that ran before a change that stays can go.
+std::vector<LogEntry> entries_after(Session& session, const StoredDefinition& definition, Instant time,
+                                    Report& report) {
+    const std::string is_later = "LoadTime > " + sql::literal(Timestamp{time});
+    const std::optional<LogEntry> stays = latest_entry(session, definition, "NOT " + is_later);
+    const int64_t last_kept = stays ? stays->id : 0;
+    const std::string is_beneath = fmt::format("LoadId < {} AND Changed = 1 AND {}", last_kept, is_later);
+    if (const auto load = latest_entry(session, definition, is_beneath + " AND Kind = 'load'")) {
+        fail(
+            "Load {} is dated {}, but cannot be taken back without load {}, which ran after it and is dated {}. Give "
+            "an earlier @BackTo.",
+            load->id, format_timestamp({load->load_time}), last_kept, format_timestamp({stays->load_time}));
     }
-
-    [[nodiscard]] Field kept(const Field& field) const { return side_column(field, dimension_.engine); }
-    static std::string is_before_image() { return fmt::format("j.scd_image <> {}", static_cast<int>(Image::After)); }
-
-    // The journal has no index, and is read several times.
-    void copy_images() {
-        const std::vector<Field> columns = journal_columns(dimension_);
-        session_.create_temporary(images, join(columns, ", ", [](const Field& column) {
-                                      return fmt::format("{} {} NULL", column.quoted(), sql::declaration(column));
-                                  }));
-        session_.execute(fmt::format("INSERT INTO {} SELECT {} FROM {} WHERE scd_load = {}", images,
-                                     join(columns, ", ", &Field::quoted), journal_, load_.id));
+    if (const auto upkeep = latest_entry(session, definition, is_beneath)) {
+        report.messages.push_back(fmt::format("The {} with the id {} stays, since it ran before load {}.", upkeep->kind,
+                                              upkeep->id, last_kept));
     }
+    return live_entries(session, definition, fmt::format("LoadId > {}", last_kept));
+}
 
-    [[nodiscard]] std::string kept_keys() const {
-        return join(dimension_.keys, ", ", [&](const Input& key) { return kept(key).in("j"); });
+void require_journal(const Dimension& dimension, const LogEntry& entry) {
+    if (entry.journal_layout.empty()) {
+        fail(
+            "The journal does not reach back to {} {}. It keeps the latest @JournalLoads = {} changes, and no replaced "
+            "keys.",
+            entry.kind, entry.id, dimension.setting("JournalLoads"));
     }
+    if (entry.journal_layout != journal_layout(dimension)) {
+        fail("Load {} ran with other columns or types than {} has now. Put its definition back first.", entry.id,
+             dimension.stored.name);
+    }
+}
 
-    void refuse_changed_rows() {
-        const std::string was_closed = fmt::format("j.scd_image = {}", static_cast<int>(Image::BeforeClosing));
-        std::vector<std::string> unchanged{dimension_.surrogate.in("t") + " IS NOT NULL"};
-        for (const Field* field : dimension_.fields()) {
-            sql::Operand left = kept(*field).operand("j");
-            if (dimension_.valid_to && field == &*dimension_.valid_to) {
-                left.sql = fmt::format("CASE WHEN {} THEN CAST(j.scd_end AS {}) ELSE {} END", was_closed,
-                                       type_name(field->type), left.sql);
-            } else if (dimension_.current_flag && field == &*dimension_.current_flag) {
-                left.sql = fmt::format("CASE WHEN {} THEN CAST({} AS {}) ELSE {} END", was_closed, dimension_.flag_off,
-                                       type_name(left.type), left.sql);
+Report undo(Session& session, const Arguments& call) {
+    const Dimension dimension = resolve_without_source(session, lock_dimension(session, call));
+    Clock clock(session, dimension);
+    Report report{.results = {{undo_columns()}}};
+    const std::optional<Timestamp> back_to = call.time("BackTo");
+    const std::vector<LogEntry> entries =
+        back_to ? entries_after(session, dimension.stored, clock.on_timeline(*back_to), report)
+                : std::vector{latest_change(session, dimension.stored)};
+    int64_t all_removed = 0;
+    int64_t all_restored = 0;
+    for (const LogEntry& entry : entries) {
+        int64_t removed = 0;
+        int64_t restored = 0;
+        if (entry.changed) {
+            require_journal(dimension, entry);
+            session.begin_step("check");
+            Undo undo(session, dimension, entry, call.yes("Confirm"));
+            removed = undo.rows_removed();
+            restored = undo.rows_restored();
+            // An earlier change can be checked only with this one gone, so a preview writes it and rolls that back.
+            if (call.yes("Execute") || &entry != &entries.back()) {
+                session.begin_step("apply");
+                undo.write();
             }
-            unchanged.push_back(sql::same(field->operand("t"), left));
+            session.drop_temporaries();
         }
-        std::vector<Row> keys = session_.rows(fmt::format(
-            "SELECT TOP ({}) {} FROM {} AS j LEFT JOIN {} AS t ON {} = j.scd_key WHERE j.scd_image <> {} AND {}",
-            keys_shown + 1, kept_keys(), images, dimension_.versions(), dimension_.surrogate.in("t"),
-            static_cast<int>(Image::Before), sql::is_not(sql::all_of(unchanged))));
-        if (keys.empty() && dimension_.valid_to && load_.kind != "repair") {
-            // A version that was added by hand would be left overlapping one that reopens. Before a repair, some did.
-            const std::string key = dimension_.surrogate.in("t");
-            const std::string open_beside_reopening = fmt::format(
-                "SELECT {0} FROM {1} AS j JOIN {2} AS o ON {3} = j.scd_key JOIN {2} AS t ON {4} WHERE {5}", key, images,
-                dimension_.versions(), dimension_.surrogate.in("o"), dimension_.keys_match("o", "t"),
-                sql::all_of(
-                    {is_before_image(), reopens(), sql::is_not(dimension_.is_open("o")), dimension_.is_open("t")}));
-            keys = session_.rows(fmt::format(
-                "SELECT TOP ({}) {} FROM {} AS t WHERE {} IN ({} EXCEPT SELECT scd_key FROM {})", keys_shown + 1,
-                dimension_.key_list("t"), dimension_.versions(), key, open_beside_reopening, images));
-        }
-        if (!keys.empty()) {
-            fail("Rows that load {} wrote have changed since, and undoing it would lose that: {}.", load_.id,
-                 dimension_.show_keys(keys));
-        }
+        report.results[0].rows.push_back({entry.id, entry.kind, Timestamp{entry.load_time}, removed, restored});
+        all_removed += removed;
+        all_restored += restored;
     }
-
-    [[nodiscard]] std::string reopens() const {
-        const std::string end = kept(*dimension_.valid_to).in("j");
-        return fmt::format(
-            "({0} IS NULL OR {0} >= {1})", end,
-            dimension_.open_end ? dimension_.open_end_sql() : sql::literal(Timestamp{midnight(9999, 12, 31)}));
-    }
-
-    void refuse_referenced_rows() {
-        if (!load_.inserted.last) {
-            return;
-        }
-        for (const ColumnReference& fact : known_facts(session_, dimension_)) {
-            const std::string key = "f." + sql::quote_name(fact.column);
-            const int64_t rows =
-                session_.count(fmt::format("SELECT COUNT_BIG(*) FROM {} AS f WHERE {} AND {} <> {}",
-                                           fact.table.quoted(), load_.inserted.holds(key), key, unknown_member_key));
-            if (rows > 0) {
-                fail(
-                    "{} rows of {}.{} point at versions that load {} added. Delete those facts, or set their keys to "
-                    "NULL or -1, first.",
-                    rows, fact.table.shown(), fact.column, load_.id);
-            }
-        }
-    }
-
-    void revert(int64_t inserted, int64_t updated) {
-        if (dimension_.current_table) {
-            session_.create_temporary("#scd_members", dimension_.slot_declarations());
-            session_.execute(fmt::format("INSERT INTO #scd_members SELECT {} FROM {} AS j", kept_keys(), images));
-        }
-        // New rows go first, so that a unique index on current rows is never violated on the way.
-        for (const Table* table : {dimension_.control ? &*dimension_.control : nullptr, &dimension_.target}) {
-            if (table != nullptr && inserted > 0) {
-                const std::string key = dimension_.surrogate.quoted();
-                expect(inserted,
-                       session_.execute(fmt::format("DELETE FROM {} WHERE {} AND {} <> {}", table->name.quoted(),
-                                                    load_.inserted.holds(key), key, unknown_member_key)));
-            }
-        }
-        if (updated > 0) {
-            std::vector<FieldValue> values;
-            for (const Field* field : dimension_.fields()) {
-                if (std::ranges::none_of(dimension_.keys, [&](const Input& key) { return &key == field; })) {
-                    values.push_back({field, kept(*field).in("j")});
-                }
-            }
-            expect(updated,
-                   update_fields(session_, dimension_, values,
-                                 fmt::format("(SELECT * FROM {} AS j WHERE {}) AS j", images, is_before_image()),
-                                 "j.scd_key", "", updated));
-        }
-        refresh_current_table(session_, dimension_, "#scd_members");
-        for (const std::string& view : {journal_, memory_of(dimension_.stored, dimension_.engine).view}) {
-            session_.execute(fmt::format("DELETE FROM {} WHERE scd_load >= {}", view, load_.id));
-        }
+    if (entries.empty()) {
+        report.messages.push_back(fmt::format("{} has no change to take back that is later than {}.",
+                                              dimension.stored.name, call.text("BackTo")));
+    } else if (call.yes("Execute")) {
         // The later loads changed nothing, but their times and watermarks must go as well.
-        session_.execute(fmt::format(
-            "UPDATE scd.Loads SET UndoneAt = {}, JournalLayout = NULL WHERE DimensionId = {} AND LoadId >= {} AND "
-            "UndoneAt IS NULL",
-            sql::literal(Timestamp{dimension_.read_clock(session_)}), dimension_.stored.id, load_.id));
+        mark_undone(session, dimension, entries.back().id, clock.now());
     }
-
-    void expect(int64_t expected, int64_t touched) const {
-        if (touched != expected) {
-            fail("The rows of load {} have changed since: it wrote {} where there are now {}.", load_.id, expected,
-                 touched);
-        }
-    }
-
-    Session& session_;
-    const Arguments& call_;
-    Dimension dimension_;
-    std::string journal_;
-    LogEntry load_;
-};
+    report.outputs = {all_removed, all_restored};
+    return report;
+}
 
 }  // namespace
 
@@ -213,7 +103,7 @@ std::vector<Column> undo_columns() {
 }
 
 Report undo_load(Session& session, const Arguments& call) {
-    return session.transact(ending_of(call), [&] { return Undo(session, call).run(); });
+    return session.transact(ending_of(call), [&] { return undo(session, call); });
 }
 
 }  // namespace scd

@@ -17,7 +17,7 @@ namespace {
 using ValuesByColumn = std::map<std::string, std::string>;  // by lower-case name; an empty value is NULL
 
 ValuesByColumn fixed_values(const Dimension& dimension) {
-    ValuesByColumn values{{to_lower(dimension.surrogate.name), std::to_string(unknown_member_key)}};
+    ValuesByColumn values{{to_lower(dimension.surrogate.name), std::to_string(dimension.special_keys[0])}};
     const std::pair<const std::optional<Field>&, std::string> bookkeeping[] = {
         {dimension.valid_from, sql::literal(Timestamp{sql_epoch})},
         {dimension.valid_to, dimension.open_end_sql()},
@@ -68,7 +68,7 @@ std::string unknown_row_in(const Table& table, const Dimension& dimension) {
     // A * would leave out the hidden columns of a temporal table.
     return fmt::format("SELECT {} FROM {} WHERE {} = {}",
                        join(table.columns, ", ", [](const Column& column) { return sql::quote_name(column.name); }),
-                       table.name.quoted(), dimension.surrogate.quoted(), unknown_member_key);
+                       table.name.quoted(), dimension.surrogate.quoted(), dimension.special_keys[0]);
 }
 
 // The row, as a query: the stored one, or under @Execute = 'N' the one that would be stored.
@@ -90,9 +90,7 @@ std::string ensure_row(Session& session, const Dimension& dimension, const Table
     }
     const std::string insert = fmt::format("INSERT INTO {} ({}) {}", table.name.quoted(), join(columns, ", "), row);
     const bool forces_key = table.find(dimension.surrogate.name)->identity;
-    session.execute(forces_key ? fmt::format("SET IDENTITY_INSERT {0} ON; {1}; SET IDENTITY_INSERT {0} OFF",
-                                             table.name.quoted(), insert)
-                               : insert);
+    session.execute(forces_key ? sql::with_identity_insert(table.name.quoted(), insert) : insert);
     return stored;
 }
 
@@ -132,7 +130,8 @@ Report load_unknown_member(Session& session, const Arguments& call) {
             const bool in_control = dimension.control && dimension.control->find(value.column) != nullptr;
             if (same_name(require_column(in_control ? *dimension.control : dimension.target, value.column).name,
                           dimension.surrogate.name)) {
-                fail("@Values: the unknown member's surrogate key is always -1.");
+                fail("@Values: the unknown member's surrogate key is {}. @UnknownKey in the definition changes it.",
+                     dimension.special_keys[0]);
             }
             values[to_lower(value.column)] = value.expression;
         }

@@ -5,7 +5,7 @@
 
 #include "scd_core/warehouse/warehouse.hpp"
 
-// SQL that compares and converts values without hiding a difference.
+// SQL that compares values without hiding a difference.
 namespace scd::sql {
 
 // An expression, and what is known of its result.
@@ -25,13 +25,9 @@ std::string differs(const Operand& left, const Operand& right);
 // ORDER BY terms under which exactly the values that are `same` tie.
 std::vector<std::string> exact_order(const Operand& value);
 
-struct Conversion {
-    Operand stored;      // the value as the column would hold it
-    Operand comparable;  // the same, but text is not cut
-    std::string fails;   // true when the column cannot hold the value; empty when it always can
-};
-
-Conversion convert(const Operand& value, const TableColumn& column, Engine engine);
+// The value in a type that can be compared, and given a binary collation without harm.
+std::string exact_form(const Operand& value);
+bool is_legacy_or_xml(const SqlType& type);
 
 // The type and collation, for a temporary or side table's column.
 std::string declaration(const TableColumn& column);

@@ -31,4 +31,8 @@ std::string literal(const Value& value) {
     return to_text(value);
 }
 
+std::string with_identity_insert(const std::string& quoted_table, const std::string& insert) {
+    return fmt::format("SET IDENTITY_INSERT {0} ON; {1}; SET IDENTITY_INSERT {0} OFF", quoted_table, insert);
+}
+
 }  // namespace scd::sql

@@ -81,6 +81,12 @@ public:
 
     // The warehouse's local time, with its offset.
     virtual Timestamp clock() = 0;
+    // The Windows name of its time zone. Empty if it does not tell.
+    virtual std::string zone() = 0;
+    // The caller's DATEFORMAT, such as dmy. Empty if that is the warehouse's own way with dates.
+    virtual std::string callers_date_format() = 0;
+    // SQL runs under this DATEFORMAT, or under the warehouse's own if it is empty, until the transaction ends.
+    virtual void use_date_format(const std::string& format) = 0;
     virtual std::optional<Table> find_table(const TableName& name) = 0;
     // Cheaper than find_table on a server.
     virtual std::optional<int64_t> object_id(const TableName& name);

@@ -43,6 +43,7 @@ Parameter preview_rows() { return integer("PreviewRows", "The most edits that a 
 Parameter allow_future() {
     return choice("AllowFuture", {"N", "Y"}, "Accept times more than a day past the warehouse's clock.");
 }
+Parameter confirm(std::string help) { return choice("Confirm", {"N", "Y"}, std::move(help)); }
 Parameter run_id() { return text("RunID", "The scheduler's name for the run."); }
 Parameter task_id() { return text("TaskID", "The scheduler's name for the task."); }
 
@@ -51,7 +52,8 @@ Parameters definition_parameters() {
         required("Dimension", "Its name. scd.Load<name> becomes a procedure."),
         required("Target", "The dimension table, in this database."),
         required("Source", "The staging table or view."),
-        required("SurrogateKey", "An IDENTITY column, or an integer one that continues from its maximum."),
+        required("SurrogateKey",
+                 "An integer column. Its values come from its IDENTITY or default, or else continue from its maximum."),
         required("BusinessKey", "The target columns that identify a member."),
         text("Type1", "Columns that are overwritten on every version."),
         text("Type2", "Columns whose change makes a new version."),
@@ -72,7 +74,10 @@ Parameters definition_parameters() {
         text("CurrentFlag", "The column that marks the current version."),
         text("FlagValues", "Its value on current and on closed versions. NULL means NULL.", "1, 0"),
         text("ChangeTime", "The source column or expression that dates a change. By default, the load's time."),
-        choice("Clock", {"LOCAL", "UTC"}, "The zone of the load's time, and of times that have no offset."),
+        text("Clock",
+             "The zone of the load's time, and of times that have no offset: LOCAL, UTC, or a Windows name such as "
+             "Pacific Standard Time.",
+             "LOCAL"),
         integer("LagDays", "Days subtracted from the load's time.", "0"),
         time("FirstValidFrom", "The start of a member's first version. By default, its change time."),
         text("ControlTable",
@@ -106,9 +111,15 @@ Parameters definition_parameters() {
         choice("RowFilters", {"REFUSE", "TRUST"},
                "TRUST says that the row-level security on these tables lets whoever loads see every row."),
         text("DropIn", "The name of a procedure that this load replaces. scd.ScriptWrappers prints it."),
-        choice("Confirm", {"N", "Y"}, "Accept a redefinition that erases history."),
+        confirm("Accept a definition whose loads erase history, or rows of the current table."),
         execute(),
         lock_timeout(),
+        {.name = "DateOrder",
+         .help = "How to read date text such as 05/01/2026. Without it, text that could mean two days is refused.",
+         .choices = {"MDY", "DMY", "YMD"}},
+        text("UnknownKey",
+             "The surrogate keys of the special rows, which no load touches; -1 if not given. The first is the unknown "
+             "member's."),
     };
 }
 

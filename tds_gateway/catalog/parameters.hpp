@@ -20,6 +20,7 @@ Parameter execute();
 Parameter lock_timeout();
 Parameter preview_rows();
 Parameter allow_future();
+Parameter confirm(std::string help);
 Parameter run_id();
 Parameter task_id();
 

@@ -8,7 +8,7 @@ pytestmark = pytest.mark.only("embedded")
 @pytest.fixture
 def load(start_gateway):
     """load(source type, validity type, *times) gives one member a version at each time, and returns the client."""
-    with start_gateway(env={"TZ": "JST-9"}).connect() as client:
+    with start_gateway(env={"TZ": "Asia/Tokyo"}).connect() as client:
 
         def run(source_type, validity_type, *times):
             client.run(f"""CREATE TABLE dbo.Src (Id int, N int, At {source_type});

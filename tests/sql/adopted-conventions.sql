@@ -24,7 +24,7 @@ EXEC scd.LoadShop @AsOf = '2026-01-01 08:00:00.700', @Output = 'NONE';
 SELECT City, Old, Starts, Ends FROM dbo.Dim ORDER BY SK;
 --> City|Old|Starts|Ends
 --> Oslo|NULL|NULL|2021-05-05 10:00:04
---> Bern|Oslo|2021-05-05 10:00:05|2026-01-01 07:59:59
+--> Bern|NULL|2021-05-05 10:00:05|2026-01-01 07:59:59
 --> Riga|Bern|2026-01-01 08:00:00|2059-12-31 00:00:00
 GO
 -- Two versions that start on one day, under inclusive ends, are not made to end before they start.

@@ -38,13 +38,13 @@ EXEC scd.DefineDimension 'Shop', 'Dim', 'Src', 'SK', 'Id', @Type1 = 'Phone';
 --! ValidFrom of .*Dim allows no NULL
 GO
 EXEC scd.DefineDimension 'Shop', 'Dim', 'Src', 'SK', 'Id', @Type2 = 'City', @Type1 = 'Phone', @ValidFrom = 'ValidFrom',
-    @ValidTo = 'ValidTo', @OpenEnd = '9999-12-31', @EndDate = 'INCLUSIVE', @Execute = 'N';
+    @ValidTo = 'ValidTo', @OpenEnd = '9999-12-31', @EndDate = 'INCLUSIVE', @Execute = 'N', @Confirm = 'Y';
 EXEC scd.ShowDimensions;
 --> dimension|target|source|source_kind|last_load_time|awaits_backfill|definition
 GO
 -- The other loader overwrote Phone on the current version only.
 EXEC scd.DefineDimension 'Shop', 'Dim', 'Src', 'SK', 'Id', @Type2 = 'City', @Type1 = 'Phone', @ValidFrom = 'ValidFrom',
-    @ValidTo = 'ValidTo', @OpenEnd = '9999-12-31', @EndDate = 'INCLUSIVE';
+    @ValidTo = 'ValidTo', @OpenEnd = '9999-12-31', @EndDate = 'INCLUSIVE', @Confirm = 'Y';
 EXEC scd.LoadShop @AsOf = '2026-01-01';
 --> new_members|new_versions|expired_versions|type1_updates|member_rows|current_rows
 --> 0|0|0|1|2|1
@@ -98,6 +98,6 @@ GO
 EXEC scd.LoadShop;
 --! No dimension named Shop
 GO
-UPDATE scd.Format SET Version = 2;
+UPDATE scd.Format SET Version = 3;
 EXEC scd.ShowDimensions;
---! format 2.*Upgrade
+--! format 3.*Upgrade

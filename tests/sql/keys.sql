@@ -38,7 +38,7 @@ CREATE TABLE dbo.Codes (Code nvarchar(20), Id varchar(20), Name nvarchar(10));
 CREATE TABLE dbo.DimCode (SK int, Code varchar(3), Id int, Name nvarchar(10));
 GO
 EXEC scd.DefineDimension 'Code', 'DimCode', 'Codes', 'SK', 'Code, Id', @Type1 = 'Name';
-INSERT INTO dbo.Codes VALUES (N'abc', '007', N'first');
+INSERT INTO dbo.Codes VALUES (N'abc', ' 7', N'first');
 EXEC scd.LoadCode @Output = 'NONE';
 INSERT INTO dbo.Codes VALUES (N'abcd', '7', N'first');
 GO

@@ -21,7 +21,7 @@ SELECT City, Note FROM dbo.Dim ORDER BY Starts;
 GO
 EXEC scd.DefineDimension 'Shop', 'Dim', 'Src', 'SK', 'Id', @Type2 = 'City', @Type1 = 'Note', @ValidFrom = 'Starts',
     @ValidTo = 'Ends', @SourceKind = 'FEED', @ChangeTime = 'At';
---! Moving Note to Type 1 erases
+--! Making Note Type 1 erases
 GO
 EXEC scd.DefineDimension 'Shop', 'Dim', 'Src', 'SK', 'Id', @Type2 = 'City', @Untracked = 'Segment', @Map = 'Segment = UPPER(Seg)',
     @ValidFrom = 'Starts', @ValidTo = 'Ends', @SourceKind = 'FEED', @ChangeTime = 'At';

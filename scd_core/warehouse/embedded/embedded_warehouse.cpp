@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scd_core/base/text.hpp"
+#include "scd_core/base/zones.hpp"
 #include "scd_core/warehouse/embedded/refusal.hpp"
 #include "scd_core/warehouse/embedded/statements/statements.hpp"
 #include "scd_core/warehouse/embedded/translation/server_facts.hpp"
@@ -94,6 +95,10 @@ public:
         return local_time_now();
     }
 
+    std::string zone() override { return own_zone_name(); }
+    std::string callers_date_format() override { return to_lower(options_.get("DATEFORMAT")); }
+    void use_date_format(const std::string& format) override { core_options_["DATEFORMAT"] = to_upper(format); }
+
     std::optional<Table> find_table(const TableName& name) override {
         std::optional<StoredTable> table = session_.catalog.find(name);
         if (table && table->has_query()) {
@@ -130,7 +135,8 @@ public:
     }
 
     std::vector<Column> describe(std::string_view sql, Variables variables) override {
-        Options describing{{{"FMTONLY", "ON"}}};
+        Options describing = core_options_;
+        describing["FMTONLY"] = "ON";
         return run_for_core(sql, variables, describing, {}).first_columns;
     }
 

@@ -33,15 +33,17 @@ bool CallerOptions::lacks_ansi_padding() const { return bits && (*bits & ansi_pa
 
 bool CallerOptions::has_implicit_transactions() const { return bits && (*bits & implicit_transactions) != 0; }
 
-std::string CallerOptions::neutralizer() const {
+std::string CallerOptions::neutralizer(const std::string& date_format) const {
     std::string statements = reads_uncommitted ? "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; " : "";
     for (const Switch& option : switches) {
         if (!bits || ((*bits & option.bit) != 0) != option.wanted) {
             statements += fmt::format("SET {} {}; ", option.name, option.wanted ? "ON" : "OFF");
         }
     }
-    return statements +
-           "SET TEXTSIZE 2147483647; SET NOCOUNT ON; SET LANGUAGE us_english; SET DATEFORMAT mdy; SET DATEFIRST 7;\n";
+    return statements + fmt::format(
+                            "SET TEXTSIZE 2147483647; SET NOCOUNT ON; SET LANGUAGE us_english; SET DATEFORMAT {}; SET "
+                            "DATEFIRST 7;\n",
+                            date_format.empty() ? "mdy" : date_format);
 }
 
 }  // namespace scd

@@ -14,7 +14,7 @@ struct CallerOptions {
     [[nodiscard]] bool lacks_ansi_padding() const;
     [[nodiscard]] bool has_implicit_transactions() const;
     // Statements that put back the defaults. Inside sp_executesql they end with it, even if it is cancelled.
-    [[nodiscard]] std::string neutralizer() const;
+    [[nodiscard]] std::string neutralizer(const std::string& date_format) const;
 };
 
 }  // namespace scd

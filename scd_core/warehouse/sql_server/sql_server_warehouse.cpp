@@ -2,6 +2,7 @@
 
 #include "scd_core/base/error.hpp"
 #include "scd_core/base/text.hpp"
+#include "scd_core/base/zones.hpp"
 #include "scd_core/sql/quoting.hpp"
 #include "scd_core/warehouse/sql_server/catalog_views.hpp"
 #include "scd_core/warehouse/sql_server/dblib_client.hpp"
@@ -13,6 +14,8 @@ namespace {
 
 using sql::quote_text;
 
+constexpr int64_t azure_database_edition = 5;
+constexpr int64_t managed_instance_edition = 8;
 constexpr int64_t fabric_edition = 11;
 constexpr int64_t read_uncommitted = 1;
 constexpr int64_t snapshot = 5;
@@ -96,6 +99,39 @@ public:
         Timestamp now;
         client_.run("SELECT SYSDATETIMEOFFSET()", [&](const Row& row) { now = std::get<Timestamp>(row[0]); });
         return now;
+    }
+
+    std::string zone() override {
+        if (is_babelfish()) {
+            return windows_zone_name(text_from("SELECT current_setting('TimeZone')")).value_or("");
+        }
+        const int64_t edition = number_from("SELECT CAST(SERVERPROPERTY('EngineEdition') AS int)");
+        if (edition == azure_database_edition || edition == fabric_edition) {
+            return "UTC";
+        }
+        const bool tells =
+            edition == managed_instance_edition || number_from("SELECT @@MICROSOFTVERSION / 0x01000000") >= 16;
+        return tells ? text_from("SELECT CURRENT_TIMEZONE_ID()") : "";
+    }
+
+    std::string callers_date_format() override {
+        // Babelfish ignores SET DATEFORMAT, and Fabric has no such view.
+        const std::string format =
+            is_babelfish() || engine() == Engine::Fabric
+                ? ""
+                : to_lower(text_from("SELECT date_format FROM sys.dm_exec_sessions WHERE session_id = @@SPID"));
+        return format == "mdy" ? "" : format;
+    }
+
+    void use_date_format(const std::string& format) override {
+        if (!contains_name({"", "mdy", "dmy", "ymd", "ydm", "myd", "dym"}, format)) {
+            fail("'{}' is not a DATEFORMAT.", shortened(format));
+        }
+        if (patience_ || engine() == Engine::Fabric) {
+            if (std::exchange(date_format_, format) != format && is_babelfish()) {
+                client_.run(fmt::format("SELECT set_config('DateStyle', '{}', true)", format.empty() ? "mdy" : format));
+            }
+        }
     }
 
     std::optional<Table> find_table(const TableName& name) override { return catalog_views::find_table(*this, name); }
@@ -190,7 +226,21 @@ private:
         return true;
     }
 
+    bool is_babelfish() {
+        if (!is_babelfish_) {
+            is_babelfish_ = text_from("SELECT @@VERSION").starts_with("Babelfish");
+        }
+        return *is_babelfish_;
+    }
+
+    std::string text_from(const std::string& batch) {
+        std::string text;
+        client_.run(batch, [&](const Row& row) { text = is_null(row[0]) ? "" : to_text(row[0]); });
+        return text;
+    }
+
     void end_call() {
+        use_date_format("");
         patience_.reset();
         options_ = {};
         if (std::exchange(left_snapshot_, false)) {
@@ -211,14 +261,16 @@ private:
             return fmt::format("DECLARE {} {} = {};\n", variable.name, type_name(variable.type),
                                sql::literal(variable.value));
         });
-        return fmt::format(
-            "DECLARE @sql nvarchar(max) = {}; EXEC sp_executesql @sql",
-            quote_text(fmt::format("{}{}{}{}{}", row_limit, options_.neutralizer(), timeout, declarations, sql)));
+        return fmt::format("DECLARE @sql nvarchar(max) = {}; EXEC sp_executesql @sql",
+                           quote_text(fmt::format("{}{}{}{}{}", row_limit, options_.neutralizer(date_format_), timeout,
+                                                  declarations, sql)));
     }
 
     DbLibClient client_;
     std::optional<Engine> engine_;
     std::optional<bool> can_hide_data_;
+    std::optional<bool> is_babelfish_;
+    std::string date_format_;
     int64_t callers_depth_ = 0;
     bool left_snapshot_ = false;
     CallerOptions options_;  // known only during a transaction: between calls the caller may change them

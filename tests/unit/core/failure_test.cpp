@@ -26,7 +26,7 @@ void create_tables(ObservedWarehouse& warehouse) {
 constexpr const char* next_day =
     "DELETE FROM dbo.Src; INSERT INTO dbo.Src VALUES (1, 'a', 'Rome'), (2, 'B', 'Bern'), (4, 'd', 'Lyon')";
 constexpr const char* backfill =
-    "@Dimension = 'Shop', @Columns = 'City', @Source = 'dbo.History', @ChangeTime = 'Since'";
+    "@Dimension = 'Shop', @Columns = 'City', @Source = 'dbo.History', @ChangeTime = 'Since', @Confirm = 'Y'";
 
 std::string everything(ObservedWarehouse& warehouse) {
     const auto tables = {"dbo.Dim", "dbo.Control", "scd.Loads", "scd.Journal_Shop", "scd.Memory_Shop"};
@@ -93,6 +93,50 @@ TEST_CASE("a member that leaves the source between narrowing and capture is an e
         sql = replace_all(sql, "AS narrowed;", "AS narrowed; DELETE FROM dbo.Src WHERE Id = 1;");
     };
     CHECK_THROWS_WITH(warehouse.call("LoadShop", ""), doctest::Contains("no longer has Id = 1"));
+}
+
+TEST_CASE("a member that the first read of the source misses is not closed") {
+    ObservedWarehouse warehouse(false);
+    create_tables(warehouse);
+    warehouse.call("DefineDimension", shop);
+    warehouse.call("LoadShop", "@AsOf = '2026-01-01'");
+    warehouse.execute("DELETE FROM dbo.Src", {});
+    warehouse.poses_as = Engine::SqlServer;
+    bool was_held_still = false;
+    warehouse.before = [&](std::string& sql) {
+        was_held_still = was_held_still || sql.find("[dbo].[Src] WITH (TABLOCK)") != std::string::npos;
+        sql =
+            replace_all(replace_all(replace_all(replace_all(sql, "MemoryView_", "Memory_"), "JournalView_", "Journal_"),
+                                    "LoadsView", "Loads"),
+                        "AS narrowed;", "AS narrowed; INSERT INTO dbo.Src VALUES (1, 'a', 'Oslo'), (2, 'b', 'Chur');");
+    };
+    CHECK(join(warehouse.call("LoadShop", "@AsOf = '2026-01-02'").outputs, "|", to_text) == "0|1|2|0|4|2");
+    CHECK(warehouse.dump("SELECT Id, City FROM dbo.Dim AS d JOIN dbo.Control AS c ON c.SK = d.SK WHERE Ends IS NULL") ==
+          "1|Oslo\n2|Chur");
+    CHECK(was_held_still);
+}
+
+TEST_CASE("times with and without an offset do not meet until the zone has a name") {
+    ObservedWarehouse warehouse(false);
+    warehouse.hides_zone = true;
+    warehouse.execute(
+        "CREATE TABLE dbo.Src (Id int, At datetime2(0), Typed varchar(30)); INSERT INTO dbo.Src VALUES (1, "
+        "'2026-07-01', '2026-07-01'); "
+        "CREATE TABLE dbo.Zoned (SK int, Id int, Starts datetimeoffset(0), Ends datetimeoffset(0)); "
+        "CREATE TABLE dbo.Plain (SK int, Id int, Starts datetime2(0), Ends datetime2(0))",
+        {});
+    const std::string common =
+        "@Source = 'dbo.Src', @SurrogateKey = 'SK', @BusinessKey = 'Id', @ValidFrom = 'Starts', @ValidTo = 'Ends', ";
+    const std::string zoned = common + "@Dimension = 'Zoned', @Target = 'dbo.Zoned', @ChangeTime = 'At'";
+    CHECK_THROWS_WITH(warehouse.call("DefineDimension", zoned), doctest::Contains("@Clock"));
+    warehouse.call("DefineDimension", zoned + ", @Clock = 'europe/oslo'");
+    warehouse.call("LoadZoned", "");
+    CHECK(warehouse.dump("SELECT Starts FROM dbo.Zoned") == "2026-06-30 22:00:00 +00:00");
+
+    warehouse.call("DefineDimension", common + "@Dimension = 'Plain', @Target = 'dbo.Plain', @ChangeTime = 'Typed'");
+    warehouse.call("LoadPlain", "");
+    warehouse.execute("INSERT INTO dbo.Src VALUES (2, NULL, '2026-07-01T10:00:00Z')", {});
+    CHECK_THROWS_WITH(warehouse.call("LoadPlain", ""), doctest::Contains("for Id = 2"));
 }
 
 TEST_CASE("a hand edit during a load under a watermark is found by the next load") {

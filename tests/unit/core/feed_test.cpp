@@ -79,7 +79,7 @@ TEST_CASE("every order and batching of a feed gives the same rows") {
     for (unsigned seed = 0; seed < 4000; ++seed) {
         CAPTURE(seed);
         Dice dice(seed);
-        const Policy policy = random_policy(dice);
+        const Policy policy = random_policy(dice, true);
         const std::vector<SourceRow> events = random_events(dice, 24);
         MemberTable at_once;
         at_once.load(plan_feed, policy, events);
@@ -96,7 +96,7 @@ TEST_CASE("events that share a tick give the naive model's values in any order")
     for (unsigned seed = 0; seed < 6000; ++seed) {
         CAPTURE(seed);
         Dice dice(seed);
-        const Policy policy = random_policy(dice);
+        const Policy policy = random_policy(dice, true);
         const std::vector<SourceRow> events = random_events(dice, 8);
         MemberTable table;
         load_in_batches(table, policy, events, dice);
@@ -108,29 +108,45 @@ TEST_CASE("events that share a tick give the naive model's values in any order")
     }
 }
 
-TEST_CASE("a later load's event replaces one of the same time") {
+TEST_CASE("after any corrections a feed has the history that one load of its final events gives") {
     for (unsigned seed = 0; seed < 6000; ++seed) {
         CAPTURE(seed);
         Dice dice(seed);
-        Policy policy = random_policy(dice);
-        policy.inclusive_ends = false;  // an inclusive end cannot say that a row covers no time
-        std::vector<SourceRow> events = random_events(dice, 24);
+        const Policy policy = random_policy(dice, true);
+        std::vector<SourceRow> events = random_events(dice, seed % 2 == 0 ? 24 : 8);
         MemberTable table;
         load_in_batches(table, policy, events, dice);
-        for (int round = 0; round < 3; ++round) {
+        for (int round = 0; round < 4; ++round) {
+            CAPTURE(round);
             SourceRow& event = events[static_cast<size_t>(dice.roll(0, static_cast<int>(events.size()) - 1))];
             event = {event.time, dice.attributes(), dice.one_in(3) ? EventKind::Delete : EventKind::State};
+            const size_t rows_before = table.rows.size();
             load_in_batches(table, policy, {event}, dice);
             require_naive_values(table, policy, events);
+            require_derived_values(table.history());
+            MemberTable at_once;
+            at_once.load(plan_feed, policy, events);
+            REQUIRE(without_keys(table.history()) == without_keys(at_once.rows));
+            REQUIRE(table.rows.size() >= rows_before);
         }
     }
+}
+
+TEST_CASE("a feed keeps adopted like versions apart") {
+    const Policy policy{.dated_by_source = true, .withdraws_rows = true};
+    MemberTable table;
+    table.rows = {{101, {day(0), day(2)}, false, {1}}, {102, {day(2)}, false, {1}}};
+    table.load(plan_feed, policy, {{day(5), {2}}});
+    table.load(plan_feed, policy, {{day(2), {1}}, {day(6), {3}}});
+    REQUIRE(table.history().size() == 4);
+    CHECK(table.rows[1].span == Span{day(2), day(5)});
 }
 
 TEST_CASE("a backfill gives each day its own value and keeps the other columns") {
     for (unsigned seed = 0; seed < 3000; ++seed) {
         CAPTURE(seed);
         Dice dice(seed);
-        Policy policy = random_policy(dice);
+        Policy policy = random_policy(dice, true);
         policy.tombstones = false;
         MemberTable table;
         table.load(plan_feed, policy, random_events(dice, 24));
@@ -141,6 +157,7 @@ TEST_CASE("a backfill gives each day its own value and keeps the other columns")
         }
         table.load(plan_backfill, policy, history);
         table.require_sound(policy);
+        require_derived_values(table.history());
         for (int today = -1; today <= days_covered; ++today) {
             const StoredRow* row = table.row_at(day(today));
             const StoredRow* old = before.row_at(day(today));

@@ -26,6 +26,8 @@ struct StoredRow {
     Span span;
     bool tombstone = false;
     Attributes attributes{};
+    int previous = 0;  // Type 3, of the Type 2 attribute
+    int64_t number = 0;
     bool operator==(const StoredRow&) const = default;
 };
 
@@ -50,6 +52,16 @@ public:
     size_t load(Planner planner, const Policy& policy, const std::vector<SourceRow>& source) {
         captured_.assign(1, {});
         Member member;
+        const auto capture = [&](const Attributes& attributes, int previous = 0) {
+            captured_.push_back({.attributes = attributes, .previous = previous});
+            const int64_t row = std::ssize(captured_) - 1;
+            member.followed_labels[row] = {attributes[Type2]};
+            PerGroup<Values> values;
+            for (const Group group : all_groups) {
+                values[group] = {row, group == Untracked && planner != plan_feed ? 0 : attributes[group]};
+            }
+            return values;
+        };
         for (const SourceRow& row : source) {
             member.observed.push_back({row.kind, row.time, capture(row.attributes)});
         }
@@ -58,7 +70,8 @@ public:
                                        .span = row.span,
                                        .flagged = !row.span.to,
                                        .tombstone = row.tombstone,
-                                       .values = capture(row.attributes)});
+                                       .number = row.number,
+                                       .values = capture(row.attributes, row.previous)});
         }
         for (const SourceRow& row : planner == plan_backfill ? std::vector<SourceRow>(1) : memory_) {
             member.remembered.push_back({row.kind, row.time, capture(row.attributes)});
@@ -67,8 +80,7 @@ public:
         const MemberPlan plan = planner(member, policy, counts);
         std::for_each(plan.edits.begin(), plan.edits.end(), [&](const Edit& edit) { apply(edit); });
         for (const Event& event : plan.remember) {
-            const Attributes& all = captured_.at(static_cast<size_t>(event.values[Untracked].row));
-            memory_.push_back({event.time, {0, 0, all[Type1Current], 0, all[Untracked]}, event.kind});
+            memory_.push_back({event.time, captured(event.values[Untracked].row).attributes, event.kind});
         }
         std::sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) {
             return std::pair(a.span.from, !a.span.is_empty()) < std::pair(b.span.from, !b.span.is_empty());
@@ -82,25 +94,30 @@ public:
         return found == rows.end() ? nullptr : &*found;
     }
 
+    // Without the rows that cover no time.
+    [[nodiscard]] std::vector<StoredRow> history() const {
+        std::vector<StoredRow> in_effect = rows;
+        std::erase_if(in_effect, [](const StoredRow& row) { return row.span.to == row.span.from; });
+        return in_effect;
+    }
+
     void require_sound(const Policy& policy) const {
-        for (size_t i = 0; i < rows.size(); ++i) {
-            const Span& span = rows[i].span;
+        const std::vector<StoredRow> versions = policy.withdraws_rows ? history() : rows;
+        for (size_t i = 0; i < versions.size(); ++i) {
+            const Span& span = versions[i].span;
             REQUIRE((!span.to || (policy.inclusive_ends ? *span.to > span.from : *span.to >= span.from)));
-            REQUIRE((i + 1 == rows.size() || (span.to && *span.to <= rows[i + 1].span.from)));
+            REQUIRE((i + 1 == versions.size() || (span.to && *span.to <= versions[i + 1].span.from)));
         }
+        // Sites have unique indexes on the start.
+        REQUIRE(std::ranges::adjacent_find(rows, {}, [](const StoredRow& row) { return row.span.from; }) == rows.end());
     }
 
     std::vector<StoredRow> rows;
     Counts counts;
 
 private:
-    PerGroup<Values> capture(const Attributes& attributes) {
-        captured_.push_back(attributes);
-        PerGroup<Values> values;
-        for (const Group group : all_groups) {
-            values[group] = {std::ssize(captured_) - 1, group == Untracked ? 0 : attributes[group]};
-        }
-        return values;
+    [[nodiscard]] const StoredRow& captured(int64_t row) const {
+        return captured_.at(static_cast<size_t>(std::max<int64_t>(row, 0)));
     }
 
     void apply(const Edit& edit) {
@@ -116,22 +133,41 @@ private:
         row.tombstone = edit.tombstone;
         for (const Group group : all_groups) {
             if (edit.rows[group] != 0) {
-                row.attributes[group] = captured_.at(static_cast<size_t>(edit.rows[group]))[group];
+                row.attributes[group] = captured(edit.rows[group]).attributes[group];
             }
+        }
+        row.number = edit.number.value();
+        for (const PreviousValue& value : edit.previous) {
+            row.previous = value.is_carried ? captured(value.row).previous : captured(value.row).attributes[Type2];
         }
     }
 
-    std::vector<Attributes> captured_;
+    std::vector<StoredRow> captured_;
     std::vector<SourceRow> memory_;
     int64_t last_key_ = 0;
 };
 
-inline Policy random_policy(Dice& dice) {
+inline Policy random_policy(Dice& dice, bool for_feed) {
     return {.inclusive_ends = dice.one_in(2),
             .dated_by_source = true,
             .tombstones = dice.one_in(3),
+            .numbers_versions = true,
             .has_untracked = true,
+            .withdraws_rows = for_feed,
+            .followed_columns = {{Type2}},
             .first_valid_from = dice.one_in(3) ? std::optional(sql_epoch) : std::nullopt};
+}
+
+// Each version shows the latest earlier value that is not its own.
+inline void require_derived_values(const std::vector<StoredRow>& history) {
+    for (size_t i = 0; i < history.size(); ++i) {
+        int previous = 0;
+        for (size_t earlier = 0; earlier < i; ++earlier) {
+            const int value = history[earlier].attributes[Type2];
+            previous = value != history[i].attributes[Type2] ? value : previous;
+        }
+        REQUIRE(history[i].previous == previous);
+    }
 }
 
 }  // namespace scd::test

@@ -73,6 +73,9 @@ public:
     bool rollback() override { return real_->rollback(); }
     void lock(std::string_view name) override { seen(name), real_->lock(name); }
     Timestamp clock() override { return seen("clock"), real_->clock(); }
+    std::string zone() override { return seen("zone"), hides_zone ? "" : real_->zone(); }
+    std::string callers_date_format() override { return seen("date format"), real_->callers_date_format(); }
+    void use_date_format(const std::string& format) override { real_->use_date_format(format); }
     std::optional<Table> find_table(const TableName& name) override { return seen(name.name), real_->find_table(name); }
     std::optional<int64_t> object_id(const TableName& name) override { return seen(name.name), real_->object_id(name); }
     std::string view_text(const Table& table) override { return seen("view"), real_->view_text(table); }
@@ -102,6 +105,7 @@ public:
         return same_name(table.name.name, hides_in) ? hidden : HiddenData();
     }
 
+    bool hides_zone = false;
     std::string hides_in;
     HiddenData hidden;
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "scd_core/base/text.hpp"
+#include "scd_core/base/zones.hpp"
 #include "scd_core/warehouse/embedded/refusal.hpp"
 #include "scd_core/warehouse/embedded/storage/function_call.hpp"
 #include "scd_core/warehouse/embedded/values/conversion.hpp"
@@ -203,6 +204,15 @@ Value with_offset(Call call) {
     return fit_time({call.integer(2) != 0 ? time.utc() + *offset : time.local, offset}, datetimeoffset_type);
 }
 
+// (time, zone)
+Value at_time_zone(Call call) {
+    const std::optional<Timestamp> time = in_zone(call.time(0), std::string(call.text(1)));
+    if (!time) {
+        reject(9820, "The time zone parameter '{}' provided to AT TIME ZONE clause is invalid.", call.text(1));
+    }
+    return fit_time(*time, datetimeoffset_type);
+}
+
 DatePart part(Call call) { return find_date_part(call.text(0)); }
 
 constexpr ScalarFunction functions[] = {
@@ -235,6 +245,7 @@ constexpr ScalarFunction functions[] = {
     {"hash_bytes", hash},
     {"new_guid", new_guid, false},
     {"with_offset", with_offset},
+    {"in_zone", at_time_zone},
     {"date_part", [](Call call) -> Value { return date_part(part(call), call.time(1)); }},
     {"date_name", [](Call call) -> Value { return date_name(part(call), call.time(1)); }},
     {"date_add",

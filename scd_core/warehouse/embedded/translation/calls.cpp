@@ -92,6 +92,10 @@ Expression Translator::conversion(const std::string& name, Cursor& arguments) {
         style = arguments.accept(",") ? arguments.integer() : 0;
     }
     arguments.expect_end();
+    if (const std::string order = batch_.options.get("DATEFORMAT");
+        style == 0 && operand.type.is_text() && type.has_date()) {
+        style = order == "DMY" ? 103 : order == "MDY" ? 101 : 0;
+    }
     return converted(operand, type, name.starts_with("TRY") ? Purpose::TryCast : Purpose::Cast,
                      static_cast<int>(style));
 }

@@ -101,7 +101,8 @@ std::vector<std::string> Cursor::names() {
 }
 
 int64_t Cursor::integer() {
-    const std::string digits = (accept_any({"-", "+"}) == "-" ? "-" : "") + std::string(peek().text);
+    std::string digits = accept_any({"-", "+"}) == "-" ? "-" : "";
+    digits += peek().text;
     int64_t number = 0;
     const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), number);
     if (read.ec != std::errc() || read.ptr != digits.data() + digits.size()) {

@@ -3,6 +3,7 @@
 
 #include "scd_core/base/text.hpp"
 #include "scd_core/warehouse/embedded/refusal.hpp"
+#include "scd_core/warehouse/embedded/translation/functions.hpp"
 #include "scd_core/warehouse/embedded/translation/translator.hpp"
 #include "scd_core/warehouse/embedded/values/strings.hpp"
 
@@ -208,6 +209,9 @@ Expression Translator::factor(Cursor& cursor) {
         result.collation = cursor.name();
         result.collation_is_explicit = true;
         result.name.clear();
+    }
+    while (cursor.accept_all({"AT", "TIME", "ZONE"})) {
+        result = at_time_zone(require_value(result), require_value(primary(cursor)));
     }
     return result;
 }

@@ -266,6 +266,14 @@ std::optional<Expression> translate_function(const std::string& name, const Expr
     return function->translate(arguments);
 }
 
+Expression at_time_zone(const Expression& time, const Expression& zone) {
+    if (!time.type.has_date() || time.type.kind == TypeKind::Date) {
+        reject(8116, "Argument data type {} is invalid for argument 1 of AT TIME ZONE function.", type_name(time.type));
+    }
+    return converted({fmt::format("in_zone({}, {})", time.sql, text(zone)), datetimeoffset_type},
+                     common_type(time.type, {TypeKind::DateTimeOffset}));
+}
+
 bool is_window_function(const std::string& name) {
     const Function* function = find_function(name);
     return function != nullptr && function->windowed;

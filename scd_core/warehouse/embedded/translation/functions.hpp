@@ -11,6 +11,8 @@ namespace scd::embedded {
 std::optional<Expression> translate_function(const std::string& name, const Expressions& arguments);
 
 // Whether it needs an OVER clause.
+Expression at_time_zone(const Expression& time, const Expression& zone);
+
 bool is_window_function(const std::string& name);
 
 }  // namespace scd::embedded

@@ -159,7 +159,7 @@ Source Translator::named_source(const TableName& name) {
 
 // A view is translated anew at each use, so its types follow its tables'. `text` is all after the view's name.
 Query Translator::view_query(const std::string& text) {
-    Options defaults;
+    Options defaults{{{"DATEFORMAT", batch_.options.get("DATEFORMAT")}}};
     Batch own{batch_.session, defaults, {}, batch_.listener};
     Translator translator(own);
     translator.depth_ = depth_ + 2;
