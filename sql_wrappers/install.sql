@@ -84,8 +84,9 @@ BEGIN
     BEGIN CATCH
         IF ERROR_NUMBER() = 8164 SET @depth = 0;
     END CATCH;
-    IF @depth > 0
-        THROW 50000, N'An scd procedure cannot join a transaction over a linked server. Commit first, or connect to the gateway itself.', 1;
+    -- Under IMPLICIT_TRANSACTIONS the caller also expects a later ROLLBACK to take the load back.
+    IF @depth > 0 OR (@@OPTIONS & 2) <> 0
+        THROW 50000, N'An scd procedure cannot join a transaction over a linked server. Commit first and turn IMPLICIT_TRANSACTIONS off, or connect to the gateway itself.', 1;
 END;
 GO
 
@@ -108,7 +109,8 @@ ALTER PROCEDURE scd.[DefineDimension]
     @CurrentTable nvarchar(max) = NULL, @DurableKey nvarchar(max) = NULL, @VersionNumber nvarchar(max) = NULL,
     @InferredFlag nvarchar(max) = NULL, @MaxChangePercent int = NULL, @Watermark nvarchar(max) = NULL,
     @JournalLoads int = NULL, @RowFilters nvarchar(max) = NULL, @DropIn nvarchar(max) = NULL,
-    @Confirm nvarchar(max) = NULL, @Execute nvarchar(max) = NULL, @LockTimeoutSeconds int = NULL
+    @Confirm nvarchar(max) = NULL, @Execute nvarchar(max) = NULL, @LockTimeoutSeconds int = NULL,
+    @DateOrder nvarchar(max) = NULL, @UnknownKey nvarchar(max) = NULL
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -129,7 +131,8 @@ BEGIN
         @Type6 = @Type6, @CurrentTable = @CurrentTable, @DurableKey = @DurableKey,
         @VersionNumber = @VersionNumber, @InferredFlag = @InferredFlag, @MaxChangePercent = @MaxChangePercent,
         @Watermark = @Watermark, @JournalLoads = @JournalLoads, @RowFilters = @RowFilters, @DropIn = @DropIn,
-        @Confirm = @Confirm, @Execute = @Execute, @LockTimeoutSeconds = @LockTimeoutSeconds';
+        @Confirm = @Confirm, @Execute = @Execute, @LockTimeoutSeconds = @LockTimeoutSeconds,
+        @DateOrder = @DateOrder, @UnknownKey = @UnknownKey';
     EXEC sp_executesql @call, N'@returned int OUTPUT,
         @Dimension nvarchar(max), @Target nvarchar(max), @Source nvarchar(max), @SurrogateKey nvarchar(max),
         @BusinessKey nvarchar(max), @Type1 nvarchar(max), @Type2 nvarchar(max), @Untracked nvarchar(max),
@@ -142,14 +145,15 @@ BEGIN
         @Type1Current nvarchar(max), @Type3 nvarchar(max), @Type6 nvarchar(max), @CurrentTable nvarchar(max),
         @DurableKey nvarchar(max), @VersionNumber nvarchar(max), @InferredFlag nvarchar(max),
         @MaxChangePercent int, @Watermark nvarchar(max), @JournalLoads int, @RowFilters nvarchar(max),
-        @DropIn nvarchar(max), @Confirm nvarchar(max), @Execute nvarchar(max), @LockTimeoutSeconds int',
+        @DropIn nvarchar(max), @Confirm nvarchar(max), @Execute nvarchar(max), @LockTimeoutSeconds int,
+        @DateOrder nvarchar(max), @UnknownKey nvarchar(max)',
         @returned OUTPUT,
         @Dimension, @Target, @Source, @SurrogateKey, @BusinessKey, @Type1, @Type2, @Untracked, @Map, @Computed,
         @ValidFrom, @ValidTo, @Grain, @EndDate, @OpenEnd_text, @CurrentFlag, @FlagValues, @ChangeTime, @Clock,
         @LagDays, @FirstValidFrom_text, @ControlTable, @SourceKind, @Deletes, @DeletedFlag, @DeleteWhen,
         @AfterLoad, @Noun, @Type0, @Type0Changes, @Type1Current, @Type3, @Type6, @CurrentTable, @DurableKey,
         @VersionNumber, @InferredFlag, @MaxChangePercent, @Watermark, @JournalLoads, @RowFilters, @DropIn,
-        @Confirm, @Execute, @LockTimeoutSeconds;
+        @Confirm, @Execute, @LockTimeoutSeconds, @DateOrder, @UnknownKey;
     IF @returned IS NULL OR @returned <> 0
         THROW 50000, N'scd.DefineDimension failed on the gateway. The message before this one says why.', 1;
 END;
@@ -292,7 +296,7 @@ ALTER PROCEDURE scd.[BackfillAttribute]
     @Dimension nvarchar(max) = NULL, @Columns nvarchar(max) = NULL, @Source nvarchar(max) = NULL,
     @ChangeTime nvarchar(max) = NULL, @Execute nvarchar(max) = NULL, @AllowFuture nvarchar(max) = NULL,
     @PreviewRows int = NULL, @LockTimeoutSeconds int = NULL, @Members bigint = NULL OUTPUT,
-    @UpdatedVersions bigint = NULL OUTPUT, @NewVersions bigint = NULL OUTPUT
+    @UpdatedVersions bigint = NULL OUTPUT, @NewVersions bigint = NULL OUTPUT, @Confirm nvarchar(max) = NULL
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -303,14 +307,15 @@ BEGIN
         @Dimension = @Dimension, @Columns = @Columns, @Source = @Source, @ChangeTime = @ChangeTime,
         @Execute = @Execute, @AllowFuture = @AllowFuture, @PreviewRows = @PreviewRows,
         @LockTimeoutSeconds = @LockTimeoutSeconds, @Members = @Members OUTPUT,
-        @UpdatedVersions = @UpdatedVersions OUTPUT, @NewVersions = @NewVersions OUTPUT';
+        @UpdatedVersions = @UpdatedVersions OUTPUT, @NewVersions = @NewVersions OUTPUT, @Confirm = @Confirm';
     EXEC sp_executesql @call, N'@returned int OUTPUT,
         @Dimension nvarchar(max), @Columns nvarchar(max), @Source nvarchar(max), @ChangeTime nvarchar(max),
         @Execute nvarchar(max), @AllowFuture nvarchar(max), @PreviewRows int, @LockTimeoutSeconds int,
-        @Members bigint OUTPUT, @UpdatedVersions bigint OUTPUT, @NewVersions bigint OUTPUT',
+        @Members bigint OUTPUT, @UpdatedVersions bigint OUTPUT, @NewVersions bigint OUTPUT,
+        @Confirm nvarchar(max)',
         @returned OUTPUT,
         @Dimension, @Columns, @Source, @ChangeTime, @Execute, @AllowFuture, @PreviewRows, @LockTimeoutSeconds,
-        @Members OUTPUT, @UpdatedVersions OUTPUT, @NewVersions OUTPUT;
+        @Members OUTPUT, @UpdatedVersions OUTPUT, @NewVersions OUTPUT, @Confirm;
     IF @returned IS NULL OR @returned <> 0
         THROW 50000, N'scd.BackfillAttribute failed on the gateway. The message before this one says why.', 1;
 END;
@@ -409,21 +414,25 @@ IF OBJECT_ID(N'scd.[UndoLoad]') IS NULL EXEC (N'CREATE PROCEDURE scd.[UndoLoad] 
 GO
 ALTER PROCEDURE scd.[UndoLoad]
     @Dimension nvarchar(max) = NULL, @Execute nvarchar(max) = NULL, @LockTimeoutSeconds int = NULL,
-    @RowsRemoved bigint = NULL OUTPUT, @RowsRestored bigint = NULL OUTPUT
+    @RowsRemoved bigint = NULL OUTPUT, @RowsRestored bigint = NULL OUTPUT, @BackTo sql_variant = NULL,
+    @Confirm nvarchar(max) = NULL
 AS
 BEGIN
     SET NOCOUNT ON;
     DECLARE @route nvarchar(600), @call nvarchar(max), @returned int;
+    DECLARE @BackTo_text nvarchar(100) = CONVERT(nvarchar(100), @BackTo, 126);
     EXEC scd.RefuseTransaction;
     EXEC scd.FindGateway @route OUTPUT;
     SET @call = CAST(N'EXEC @returned = ' AS nvarchar(max)) + @route + N'scd.[gateway_UndoLoad]
         @Dimension = @Dimension, @Execute = @Execute, @LockTimeoutSeconds = @LockTimeoutSeconds,
-        @RowsRemoved = @RowsRemoved OUTPUT, @RowsRestored = @RowsRestored OUTPUT';
+        @RowsRemoved = @RowsRemoved OUTPUT, @RowsRestored = @RowsRestored OUTPUT, @BackTo = @BackTo,
+        @Confirm = @Confirm';
     EXEC sp_executesql @call, N'@returned int OUTPUT,
         @Dimension nvarchar(max), @Execute nvarchar(max), @LockTimeoutSeconds int, @RowsRemoved bigint OUTPUT,
-        @RowsRestored bigint OUTPUT',
+        @RowsRestored bigint OUTPUT, @BackTo nvarchar(100), @Confirm nvarchar(max)',
         @returned OUTPUT,
-        @Dimension, @Execute, @LockTimeoutSeconds, @RowsRemoved OUTPUT, @RowsRestored OUTPUT;
+        @Dimension, @Execute, @LockTimeoutSeconds, @RowsRemoved OUTPUT, @RowsRestored OUTPUT, @BackTo_text,
+        @Confirm;
     IF @returned IS NULL OR @returned <> 0
         THROW 50000, N'scd.UndoLoad failed on the gateway. The message before this one says why.', 1;
 END;
@@ -539,6 +548,28 @@ BEGIN
 END;
 GO
 GRANT EXECUTE ON scd.[DropDimension] TO public;
+GO
+IF OBJECT_ID(N'scd.[Upgrade]') IS NULL EXEC (N'CREATE PROCEDURE scd.[Upgrade] AS RETURN 1');
+GO
+ALTER PROCEDURE scd.[Upgrade]
+    @Execute nvarchar(max) = NULL, @LockTimeoutSeconds int = NULL
+AS
+BEGIN
+    SET NOCOUNT ON;
+    DECLARE @route nvarchar(600), @call nvarchar(max), @returned int;
+    EXEC scd.RefuseTransaction;
+    EXEC scd.FindGateway @route OUTPUT;
+    SET @call = CAST(N'EXEC @returned = ' AS nvarchar(max)) + @route + N'scd.[gateway_Upgrade]
+        @Execute = @Execute, @LockTimeoutSeconds = @LockTimeoutSeconds';
+    EXEC sp_executesql @call, N'@returned int OUTPUT,
+        @Execute nvarchar(max), @LockTimeoutSeconds int',
+        @returned OUTPUT,
+        @Execute, @LockTimeoutSeconds;
+    IF @returned IS NULL OR @returned <> 0
+        THROW 50000, N'scd.Upgrade failed on the gateway. The message before this one says why.', 1;
+END;
+GO
+GRANT EXECUTE ON scd.[Upgrade] TO public;
 GO
 IF OBJECT_ID(N'scd.[Status]') IS NULL EXEC (N'CREATE PROCEDURE scd.[Status] AS RETURN 1');
 GO

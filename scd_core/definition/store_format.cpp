@@ -50,18 +50,19 @@ constexpr SharedTable tables[] = {
      "", Writers::Loaders, "SELECT, INSERT, UPDATE, DELETE", true},
 };
 
-struct AddedColumns {
+struct AddedColumn {
     std::string_view table;
     int64_t since;
-    std::string_view columns;
+    std::string_view declaration;
 };
 
-constexpr AddedColumns added_columns[] = {
-    {"Dimensions", 2, "TargetName {line} NULL"},
-    {"Loads", 2,
-     "UndoneBy {name} NULL, LastDurableKey bigint NULL, JournalExtras {text} NULL, MemoryLayout {name} NULL, "
-     "FoundEmptied bit NULL, FormatVersion int NULL, RejectedRows bigint NULL, Restates bit NULL"},
-    {"Facts", 2, "FactDurableKey {name} NULL, FactBusinessKey {text} NULL, FactTime {text} NULL"},
+constexpr AddedColumn added_columns[] = {
+    {"Dimensions", 2, "TargetName {line} NULL"}, {"Loads", 2, "UndoneBy {name} NULL"},
+    {"Loads", 2, "LastDurableKey bigint NULL"},  {"Loads", 2, "JournalExtras {text} NULL"},
+    {"Loads", 2, "MemoryLayout {name} NULL"},    {"Loads", 2, "FoundEmptied bit NULL"},
+    {"Loads", 2, "FormatVersion int NULL"},      {"Loads", 2, "RejectedRows bigint NULL"},
+    {"Loads", 2, "Restates bit NULL"},           {"Facts", 2, "FactDurableKey {name} NULL"},
+    {"Facts", 2, "FactBusinessKey {text} NULL"}, {"Facts", 2, "FactTime {text} NULL"},
 };
 
 TableName in_schema(std::string name) { return {"", "scd", std::move(name)}; }
@@ -95,9 +96,9 @@ void create_or_extend(Session& session, const SharedTable& table, int64_t from) 
     if (table.since > from) {
         columns.push_back(with_types(table.columns, engine));
     }
-    for (const AddedColumns& added : added_columns) {
+    for (const AddedColumn& added : added_columns) {
         if (added.table == table.name && added.since > from) {
-            columns.push_back(with_types(added.columns, engine));
+            columns.push_back(with_types(added.declaration, engine));
         }
     }
     if (table.since > from) {
@@ -105,8 +106,11 @@ void create_or_extend(Session& session, const SharedTable& table, int64_t from) 
         const bool has_key = engine != Engine::Fabric && !table.key.empty();
         session.execute(fmt::format("CREATE TABLE scd.{} ({}{})", table.name, join(columns, ", "),
                                     has_key ? fmt::format(", PRIMARY KEY ({})", table.key) : ""));
-    } else if (!columns.empty()) {
-        session.execute(fmt::format("ALTER TABLE scd.{} ADD {}", table.name, join(columns, ", ")));
+    } else {
+        // Babelfish adds one column at a time.
+        for (const std::string& column : columns) {
+            session.execute(fmt::format("ALTER TABLE scd.{} ADD {}", table.name, column));
+        }
     }
 }
 

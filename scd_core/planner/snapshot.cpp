@@ -183,16 +183,18 @@ private:
     // No row is ever removed, so a pending version becomes the tombstone, or shrinks as far as its ends allow.
     void cancel_pending(std::span<Draft> pending) {
         bring_forward(pending, policy_.load_time);
-        const Draft* before = version_before(pending[0]);
         Instant start = pending[0].span.from;
         for (Draft& version : pending) {
+            const Draft* before = version_before(version);
             if (before != nullptr && policy_.tombstones) {
+                version.span.from = start;
                 version.tombstone = true;
                 version.values = before->values;
                 version.forced[Untracked] = policy_.has_untracked;
+                start = version.span.to.value_or(start);
             } else {
                 const Instant next = std::max(load_tick_, tick_after(start, policy_));
-                version.span = {start, version_before(version) == nullptr || policy_.inclusive_ends ? next : start};
+                version.span = {start, before == nullptr || policy_.inclusive_ends ? next : start};
                 start = next;
             }
         }

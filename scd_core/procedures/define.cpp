@@ -13,7 +13,8 @@
 #include "scd_core/load/upgrade.hpp"
 #include "scd_core/load/watermark.hpp"
 #include "scd_core/procedures/procedures.hpp"
-#include "scd_core/sql/lexer.hpp"
+#include "scd_core/session/transaction_control.hpp"
+#include "scd_core/sql/sqlcmd.hpp"
 
 namespace scd {
 namespace {
@@ -178,8 +179,12 @@ Report define(Session& session, const Arguments& call) {
     Problems problems;
     check_arguments(call, problems);
     problems.guard("Target", [&] { lock_target(session, call); });
-    problems.guard("AfterLoad", [&] { sql::tokenize(call.text("AfterLoad")); });
-    problems.guard("DropIn", [&] { parse_table_name(call.has("DropIn") ? call.text("DropIn") : "none"); });
+    problems.guard("AfterLoad", [&] { refuse_transaction_control(call.text("AfterLoad")); });
+    problems.guard("DropIn", [&] {
+        if (call.has("DropIn")) {
+            sql::require_safe_in_script(parse_table_name(call.text("DropIn")).quoted());
+        }
+    });
     const std::optional<StoredDefinition> earlier = find_definition(session, call.text("Dimension"));
     Dimension dimension = resolve(session,
                                   {.name = earlier ? earlier->name : call.text("Dimension"),

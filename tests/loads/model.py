@@ -26,7 +26,8 @@ class Version:
 
 
 class Model:
-    def __init__(self, deletes, first_start):
+    def __init__(self, deletes, first_start, shortest_span):
+        self.shortest_span = shortest_span  # in ticks: an inclusive end cannot lie before its start
         self.deletes = deletes
         self.first_start = first_start
         self.members = {}
@@ -48,6 +49,13 @@ class Model:
         else:
             versions[-1].end = tick
 
+    def cancel(self, versions):
+        """The last version has not begun. No row is removed, so it becomes the tombstone or lasts no time."""
+        if self.deletes == "TOMBSTONE":
+            versions[-1].values, versions[-1].tombstone = dict(versions[-2].values), True
+        elif self.deletes == "CLOSE":
+            versions[-1].end = versions[-1].start + self.shortest_span
+
     def observe(self, versions, tick, values):
         last = versions[-1] if versions else None
         if last and last.end is None and not last.tombstone and last.is_like(values):
@@ -58,7 +66,9 @@ class Model:
     def load_snapshot(self, tick, rows):
         """Any number of loads may share a tick."""
         for member, versions in self.members.items():
-            if member not in rows:
+            if member not in rows and versions[-1].end is None and versions[-1].start > tick:
+                self.cancel(versions)
+            elif member not in rows:
                 self.delete(versions, max(tick, versions[-1].start + 1))
         for member, values in rows.items():
             versions = self.members.setdefault(member, [])

@@ -38,8 +38,12 @@ class Run:
         self.inclusive, self.open_end, self.has_control, self.has_current, self.is_text = (
             dice.random() < 0.5 for _ in range(5)
         )
-        self.optional = [name for name in ["Mood", "Born", "Note", "OldCity", "CityNow", "Number"] if dice.random() < 0.6]
-        self.model = Model(dice.choice(["IGNORE", "CLOSE", "TOMBSTONE"]), dice.choice([None, FIRST_START]))
+        self.optional = [
+            name for name in ["Mood", "Born", "Note", "OldCity", "CityNow", "Number"] if dice.random() < 0.6
+        ]
+        self.model = Model(
+            dice.choice(["IGNORE", "CLOSE", "TOMBSTONE"]), dice.choice([None, FIRST_START]), int(self.inclusive)
+        )
         self.now, self.loads = 0, 0
         self.earlier = []  # the model and the load's time before each change that can be undone
         self.durable_keys = {}
@@ -186,7 +190,14 @@ class Run:
         self.run(f"INSERT INTO dbo.$Facts VALUES {rows}; EXEC scd.AssignFactKeys '$', '$Facts', 'SK', 'Id', 'At'")
         stored = self.stored()
         expected = [
-            next((row["SK"] for key, start, end, row in stored if key == member and start <= tick < (999 if end is None else end)), -1)
+            next(
+                (
+                    row["SK"]
+                    for key, start, end, row in stored
+                    if key == member and start <= tick < (999 if end is None else end)
+                ),
+                -1,
+            )
             for member, tick in facts
         ]
         assert [key for (key,) in self.rows("SELECT SK FROM dbo.$Facts ORDER BY Id, At")] == expected
@@ -197,7 +208,10 @@ class Run:
         control = ", Starts, Ends, Latest, Number FROM dbo.$ AS d JOIN dbo.$Control AS c ON c.SK = d.SK"
         sql = f"SELECT d.*{control if self.has_control else ' FROM dbo.$ AS d'} WHERE d.SK > 0 ORDER BY Id, Starts"
         names, rows = self.client.results(sql.replace("$", self.name))[0]
-        spelling = {name.lower(): name for name in "SK Id City Tier Phone Mood Born Note OldCity CityNow Durable Gone Starts Ends Latest Number".split()}
+        spelling = {
+            name.lower(): name
+            for name in "SK Id City Tier Phone Mood Born Note OldCity CityNow Durable Gone Starts Ends Latest Number".split()
+        }
         versions = []
         for cells in rows:
             row = {spelling.get(name.lower()): cell for name, cell in zip(names, cells, strict=True)}

@@ -6,6 +6,9 @@ import uuid
 import pytds
 import pytest
 
+from support import ROOT
+from support.cases import run_script
+
 pytestmark = pytest.mark.only("t-sql")
 
 PASSWORD = "Role-test-1"
@@ -14,13 +17,19 @@ DEFINE = """EXEC scd.DefineDimension '{0}', 'dbo.{0}', 'dbo.Src', 'SK', 'Id', @T
 
 
 @pytest.fixture
-def member_of(gateway, client, server):
-    """member_of(role, *grants) connects as a new login. Two dimensions, Shop and Secret, are loaded."""
+def member_of(client, login_in):
+    """As login_in, once two dimensions, Shop and Secret, are loaded."""
     client.run("CREATE TABLE dbo.Src (Id int, City varchar(9)); INSERT INTO dbo.Src VALUES (1, 'Oslo')")
     for name in ["Shop", "Secret"]:
         client.run(f"CREATE TABLE dbo.{name} (SK int, Id int, City varchar(9), Starts datetime2(6), Ends datetime2(6))")
         client.run(f"{DEFINE.format(name)}; EXEC scd.Load{name}")
     client.run("UPDATE dbo.Src SET City = 'Bern'")
+    return login_in
+
+
+@pytest.fixture
+def login_in(gateway, client, server):
+    """login_in(role, *grants) connects as a new login."""
     with contextlib.ExitStack() as cleanup:
 
         def connect(role, *grants):
@@ -61,6 +70,30 @@ def test_a_loader_loads_its_own_dimension_and_nothing_else(member_of, client):
     assert client.rows("SELECT Revision FROM scd.Dimensions") == [(1,), (1,)]
 
 
+def test_a_loader_cannot_write_the_records_of_another_dimension(member_of, client):
+    loader = member_of("scd_loader", "SELECT ON dbo.Src", "SELECT, INSERT, UPDATE, DELETE ON dbo.Shop")
+    secret = client.value("SELECT DimensionId FROM scd.Dimensions WHERE Name = 'Secret'")
+    records = "SELECT * FROM scd.Loads ORDER BY 1, 2; SELECT * FROM scd.Facts; SELECT * FROM scd.Journal_Secret"
+    before = client.run(records)
+    refused(loader, "UPDATE scd.Loads SET UndoneAt = '2026-01-01'")
+    loader.run(f"UPDATE scd.LoadsView SET UndoneAt = '2026-01-01' WHERE DimensionId = {secret}")
+    log_columns = """DimensionId, LoadId, Kind, Revision, LoadTime, RanAt, NewMembers, NewVersions, ExpiredVersions,
+        Type1Updates, Changed, Milliseconds, Steps"""
+    for table, view, row in [
+        (
+            "Loads",
+            "LoadsView",
+            f"({log_columns}) VALUES ({secret}, 9, '', 1, '2999-01-01', '2999-01-01', 0, 0, 0, 0, 1, 0, '')",
+        ),
+        ("Facts", "FactsView", f"(DimensionId, FactTable, FactKey) VALUES ({secret}, 'x', 'y')"),
+        ("Journal_Secret", "JournalView_Secret", "(scd_load) VALUES (1)"),
+        ("Memory_Secret", "MemoryView_Secret", "(scd_load) VALUES (1)"),
+    ]:
+        refused(loader, f"INSERT INTO scd.{table} {row}")
+        refused(loader, f"INSERT INTO scd.{view} {row}", "check option")
+    assert client.run(records) == before
+
+
 def test_a_reader_sees_the_log_and_cannot_load(member_of, client):
     reader = member_of("scd_reader", "SELECT ON dbo.Src", "SELECT, INSERT, UPDATE ON dbo.Shop")
     assert len(reader.rows("EXEC scd.ShowDimensions")) == len(reader.rows("EXEC scd.ShowLoads")) == 2
@@ -78,3 +111,14 @@ def test_an_administrator_redefines_and_a_stranger_sees_nothing(member_of, clien
     administrator.run(DEFINE.format("Shop") + ", @Noun = 'shop'")
     assert client.run("EXEC scd.LoadShop")[0].startswith("new_shops|")
     refused(member_of(None), "EXEC scd.ShowLoads 'Shop'", "permission|role scd_loader")
+
+
+def test_a_loader_of_format_1_is_told_who_upgrades_and_then_loads(login_in, client):
+    run_script(client, (ROOT / "tests/formats/format-1.sql").read_text())
+    client.run("""CREATE ROLE scd_loader; GRANT SELECT ON scd.Format TO scd_loader; GRANT SELECT ON scd.Dimensions TO scd_loader;
+        GRANT SELECT, INSERT, UPDATE (UndoneAt, JournalLayout) ON scd.Loads TO scd_loader""")
+    loader = login_in("scd_loader", "SELECT ON dbo.Src", "SELECT, INSERT, UPDATE ON dbo.Dim")
+    refused(loader, "EXEC scd.LoadShop", "format 1.*db_owner.*EXEC scd.Upgrade")
+    client.run("EXEC scd.Upgrade")
+    assert loader.rows("EXEC scd.LoadShop") == [(0, 0, 0, 0, 2, 1)]
+    refused(loader, "UPDATE scd.Loads SET UndoneAt = NULL")

@@ -1,4 +1,4 @@
-"""What format 1 stored must open whole in every later release. Never regenerate the fixture; add one beside it."""
+"""What each format stored must open whole in every later release. Never regenerate a sample; add one beside it."""
 
 import lzma
 from pathlib import Path
@@ -30,13 +30,43 @@ def require_whole(client):
     assert client.run(history)[1:] == ["Oslo|first|2026-01-01|NULL"]
 
 
-def test_the_scd_tables_of_format_1(client):
-    run_script(client, (FIXTURES / "format-1.sql").read_text())
+@pytest.mark.parametrize("number", [1, 2])
+def test_the_scd_tables_of_each_format(client, number):
+    run_script(client, (FIXTURES / f"format-{number}.sql").read_text())
     require_whole(client)
 
 
 @pytest.mark.only("embedded")
-def test_an_embedded_file_of_format_1(warehouse, start_gateway):
-    Path(warehouse.path).write_bytes(lzma.decompress((FIXTURES / "format-1.db.xz").read_bytes()))
+@pytest.mark.parametrize("number", [1, 2])
+def test_an_embedded_file_of_each_format(warehouse, start_gateway, number):
+    Path(warehouse.path).write_bytes(lzma.decompress((FIXTURES / f"format-{number}.db.xz").read_bytes()))
     with start_gateway().connect() as client:
         require_whole(client)
+
+
+def test_values_that_format_1_misconverted_make_no_new_version(client):
+    run_script(client, (FIXTURES / "format-1-values.sql").read_text())
+    for _ in range(2):
+        assert [row[:4] for row in client.rows("EXEC scd.LoadAll @AsOf = '2026-01-06'")] == [
+            ("Shop", 0, 0, 0),
+            ("Feed", 0, 0, 0),
+        ]
+    for table in ["Dim", "Feed"]:
+        assert client.rows(f"SELECT SK, Staff, Rent FROM dbo.{table} WHERE Ends IS NULL ORDER BY SK") == [
+            (1, None, "5.00"),
+            (3, 3, "1.2345"),
+            (4, 0, "7.00"),
+        ]
+    # From here on a 0 that turns blank is a change like any other.
+    client.run("UPDATE dbo.Src SET Staff = '', At = '2026-01-07' WHERE Id = 3")
+    assert [row[2] for row in client.rows("EXEC scd.LoadAll @AsOf = '2026-01-07'")] == [1, 1]
+
+
+def test_a_load_of_format_1_is_undone_with_its_current_table(client):
+    run_script(client, (FIXTURES / "format-1-values.sql").read_text())
+    client.run("EXEC scd.UndoLoad 'Shop', @Execute = 'N'")
+    assert client.value("SELECT Version FROM scd.Format") == 1
+    client.run("EXEC scd.UndoLoad 'Shop'")
+    assert client.rows("SELECT * FROM dbo.Now ORDER BY Id") == [(1, 1, "Oslo"), (2, 2, "Bern")]
+    client.run("UPDATE dbo.Src SET Id = 4 WHERE Id = 3; EXEC scd.LoadShop @AsOf = '2026-01-06'")
+    assert client.value("SELECT Shop FROM dbo.Dim WHERE Id = 4") == 4

@@ -82,6 +82,7 @@ SELECT Day, Due, Cast_ FROM dbo.DimDay ORDER BY SK;
 --> 2005-03-04|2026-01-02 10:30:00|2026-01-02
 --> 2003-04-05|2026-03-04 00:00:00|2026-03-04
 GO
+UPDATE dbo.Orders SET Day = '2005-04-03';
 EXEC scd.AssignFactKeys 'Day', 'Orders', 'SK', 'Day', 'At';
 --! fact's time.*@DateOrder
 GO
