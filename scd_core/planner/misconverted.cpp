@@ -21,8 +21,15 @@ void recognize_misconverted(Member& member, const Policy& policy, int64_t last_k
             continue;
         }
         Version& version = *std::prev(after);
+        // An event that a later format remembered shows that the source really had the version's values.
+        const auto confirms_it = [&](const Event& known) {
+            return known.kind == EventKind::State && !known.lacks[Type2] && policy.withdraws_rows &&
+                   version.span.contains(policy.grain.floor(*known.time)) &&
+                   known.values[Type2].label == version.values[Type2].label;
+        };
         if (version.key <= last_key && version.span.contains(tick) && !version.tombstone && !version.misconverted &&
-            version.values[Type2].label == former->second && former->second != event.values[Type2].label) {
+            version.values[Type2].label == former->second && former->second != event.values[Type2].label &&
+            std::ranges::none_of(member.remembered, confirms_it)) {
             version.values[Type2] = event.values[Type2];
             version.misconverted = true;
         }

@@ -57,3 +57,7 @@ GO
 CREATE VIEW scd.RejectsView AS SELECT * FROM scd.Rejects
 GO
 CREATE VIEW scd.FailuresView AS SELECT * FROM scd.Failures
+GO
+CREATE VIEW scd.JournalView_Shop AS SELECT * FROM scd.Journal_Shop
+GO
+CREATE VIEW scd.MemoryView_Shop AS SELECT * FROM scd.Memory_Shop

@@ -44,6 +44,7 @@ def test_an_embedded_file_of_each_format(warehouse, start_gateway, number):
         require_whole(client)
 
 
+@pytest.mark.only("embedded")  # which wrote the sample: another server would have misconverted them otherwise
 def test_values_that_format_1_misconverted_make_no_new_version(client):
     run_script(client, (FIXTURES / "format-1-values.sql").read_text())
     for _ in range(2):
