@@ -3,7 +3,7 @@ find_package(doctest REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${sources} fuzz/targets.cpp)
 target_compile_definitions(unit-tests PRIVATE SCD_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")
-target_link_libraries(unit-tests PRIVATE tds_gateway doctest::doctest)
+target_link_libraries(unit-tests PRIVATE gateway_doctor scd_embedded doctest::doctest)
 
 if(SCD_FUZZ)
   # The parsers alone: Clang 14 cannot add coverage counters to the transport's coroutines.

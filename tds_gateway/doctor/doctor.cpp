@@ -7,7 +7,6 @@
 #include "scd_core/base/error.hpp"
 #include "scd_core/base/text.hpp"
 #include "scd_core/sql/quoting.hpp"
-#include "scd_core/warehouse/embedded/embedded_warehouse.hpp"
 #include "tds_gateway/catalog/call.hpp"
 #include "tds_gateway/doctor/certificate.hpp"
 #include "tds_gateway/doctor/linked_server.hpp"
@@ -153,16 +152,16 @@ private:
 
 }  // namespace
 
-bool examine(const service::Settings& settings, const Login& login) {
+bool examine(const service::Settings& settings, const Login& login, OpenEmbedded open_embedded) {
     std::signal(SIGPIPE, SIG_IGN);
     Examination examination;
     examination.check("", [&] { return Findings{check_certificate(settings)}; });
 
-    std::unique_ptr<EmbeddedWarehouse> embedded;
+    std::unique_ptr<Warehouse> embedded;
     std::unique_ptr<session::DirectSession> direct;
     examination.check("", [&] {
         if (!settings.embedded.empty()) {
-            embedded = open_embedded(settings.embedded, {login.user});
+            embedded = open_embedded(settings.embedded, login.user);
             return Findings{{Verdict::Ok, "Opened the embedded warehouse " + settings.embedded + "."}};
         }
         direct = std::make_unique<session::DirectSession>(settings, login.user, login.password, login.database);

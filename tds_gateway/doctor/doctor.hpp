@@ -1,7 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
+#include "scd_core/warehouse/warehouse.hpp"
 #include "tds_gateway/service/settings.hpp"
 
 namespace scd::doctor {
@@ -12,7 +14,9 @@ struct Login {
     std::string database;  // empty: the login's default
 };
 
+using OpenEmbedded = std::unique_ptr<Warehouse> (*)(const std::string& path, const std::string& user);
+
 // Checks a site's set-up and prints a line for each finding. Leaves nothing behind. False if a check failed.
-bool examine(const service::Settings& settings, const Login& login);
+bool examine(const service::Settings& settings, const Login& login, OpenEmbedded open_embedded);
 
 }  // namespace scd::doctor

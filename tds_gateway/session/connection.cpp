@@ -3,7 +3,6 @@
 #include <openssl/crypto.h>
 
 #include "scd_core/base/text.hpp"
-#include "tds_gateway/router/embedded_backend.hpp"
 #include "tds_gateway/service/log.hpp"
 #include "tds_gateway/service/trace.hpp"
 #include "tds_gateway/session/blocking.hpp"
@@ -146,13 +145,13 @@ private:
         }
         constexpr uint64_t first_user_spid = 51;
         const auto spid = static_cast<int16_t>(first_user_spid + arrival_.number % (INT16_MAX - first_user_spid));
-        std::unique_ptr<EmbeddedWarehouse> warehouse;
+        EmbeddedLogin opened;
         try {
-            warehouse = open_embedded(settings.embedded, {settings.embedded_user, spid});
+            opened = arrival_.open_embedded(settings, spid);
         } catch (const Error& error) {
             throw LoginRefused(gateway_error, error.what());
         }
-        const std::string database = warehouse->database_name();
+        const std::string& database = opened.database;
         if (!contains_name({"", "master", database}, login().database)) {
             throw LoginRefused(no_such_database,
                                fmt::format("Cannot open database \"{}\". The embedded warehouse's one "
@@ -165,7 +164,7 @@ private:
             {packet_size, static_cast<uint16_t>(spid)},
             tds::latin1_collation,
             database};
-        embedded_.emplace(std::move(warehouse));
+        embedded_ = std::move(opened.backend);
     }
 
     Task<> refuse(const LoginRefused& refusal) {
@@ -204,7 +203,7 @@ private:
     Applicant applicant_;
     Admission admission_;
     std::optional<RelayBackend> relay_;
-    std::optional<router::EmbeddedBackend> embedded_;
+    std::unique_ptr<router::Backend> embedded_;
 };
 
 }  // namespace

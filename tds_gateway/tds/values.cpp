@@ -7,14 +7,14 @@
 #include <charconv>
 
 #include "scd_core/base/text.hpp"
-#include "scd_core/warehouse/embedded/values/conversion.hpp"
+#include "scd_core/values/conversion.hpp"
 
 namespace scd::tds {
 namespace {
 
-using embedded::Exact;
 using std::chrono::days;
 using std::chrono::minutes;
+using values::Exact;
 using OldTicks = std::chrono::duration<int64_t, std::ratio<1, 300>>;  // of datetime
 
 constexpr int money_scale = 4;
@@ -143,11 +143,11 @@ void write_time(Writer& writer, const WireType& type, const Timestamp& time) {
 
 void write_decimal(Writer& writer, const WireType& type, const Value& number) {
     if (type.kind != TypeKind::Decimal) {
-        const auto units = static_cast<uint64_t>(embedded::exact_of(number).rounded(money_scale).units);
+        const auto units = static_cast<uint64_t>(values::exact_of(number).rounded(money_scale).units);
         writer.integer(type.kind == TypeKind::Money ? std::rotl(units, 32) : units, type.size);
         return;
     }
-    const __int128_t units = embedded::exact_of(number).rounded(type.scale).units;
+    const __int128_t units = values::exact_of(number).rounded(type.scale).units;
     const auto size = static_cast<__uint128_t>(units < 0 ? -units : units);
     const size_t low_bytes = std::min<size_t>(type.size - 1, 8);
     writer.u8(units < 0 ? 0 : 1).integer(static_cast<uint64_t>(size), low_bytes);
@@ -192,7 +192,7 @@ SqlType type_of(const Value& value) {
         SqlType operator()(int64_t /*unused*/) const { return bigint_type; }
         SqlType operator()(double /*unused*/) const { return {TypeKind::Float}; }
         SqlType operator()(const Decimal& number) const {
-            return {.kind = TypeKind::Decimal, .precision = 38, .scale = embedded::exact_of(number).scale};
+            return {.kind = TypeKind::Decimal, .precision = 38, .scale = values::exact_of(number).scale};
         }
         SqlType operator()(const std::string& /*unused*/) const { return nvarchar_type(); }
         SqlType operator()(const Bytes& /*unused*/) const { return {TypeKind::VarBinary, max_length}; }
@@ -222,8 +222,8 @@ Value fit(const Value& value, const SqlType& type) {
     const SqlType from = type.is_text() && std::holds_alternative<std::string>(value)
                              ? SqlType{TypeKind::VarChar, max_length}
                              : type_of(value);
-    embedded::require_convertible(from, type);
-    return embedded::convert(value, from, type, embedded::Purpose::Write);
+    values::require_convertible(from, type);
+    return values::convert(value, from, type, values::Purpose::Write);
 }
 
 void write_value(Writer& writer, const WireType& type, const Value& value) {

@@ -7,7 +7,7 @@
 #include "scd_core/base/error.hpp"
 #include "scd_core/base/text.hpp"
 #include "scd_core/definition/syntax.hpp"
-#include "scd_core/warehouse/embedded/embedded_warehouse.hpp"
+#include "scd_core/embedded/embedded_warehouse.hpp"
 #include "tds_gateway/catalog/call.hpp"
 #include "tds_gateway/session/direct_session.hpp"
 

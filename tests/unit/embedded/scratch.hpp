@@ -7,7 +7,7 @@
 
 #include "scd_core/base/error.hpp"
 #include "scd_core/base/text.hpp"
-#include "scd_core/warehouse/embedded/embedded_warehouse.hpp"
+#include "scd_core/embedded/embedded_warehouse.hpp"
 
 namespace scd::test {
 

@@ -1,0 +1,6 @@
+# Only the program and the tests link this.
+find_package(SQLite3 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(scd_embedded STATIC ${sources})
+target_link_libraries(scd_embedded PUBLIC scd_core PRIVATE SQLite::SQLite3 OpenSSL::Crypto)

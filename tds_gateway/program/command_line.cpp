@@ -1,0 +1,179 @@
+#include "tds_gateway/program/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <iostream>
+#include <span>
+
+#include "scd_core/base/error.hpp"
+#include "scd_core/base/text.hpp"
+#include "tds_gateway/program/config_file.hpp"
+
+namespace scd::program {
+namespace {
+
+using service::Settings;
+
+constexpr int usage_error = 2;
+
+class ConfigReader final : public CLI::ConfigBase {
+public:
+    std::vector<CLI::ConfigItem> from_config(std::istream& input) const override {
+        std::vector<CLI::ConfigItem> found;
+        for (const auto& [name, value] : read_config(input, names)) {
+            found.push_back({{}, name, {value}});
+        }
+        return found;
+    }
+
+    // CLI11 would take an empty value for true.
+    [[nodiscard]] std::string to_flag(const CLI::ConfigItem& item) const override {
+        if (item.inputs.at(0).empty() || item.inputs[0] == "{}") {
+            fail("In the config file, {} needs a value: true or false.", item.name);
+        }
+        return item.inputs[0];
+    }
+
+    std::vector<std::string> names;
+};
+
+// Docker's --env-file leaves a variable's quotes and trailing spaces on it.
+std::string unwrapped(const std::string& typed) {
+    std::string value(trim(typed));
+    return CLI::detail::remove_quotes(value);
+}
+
+// CLI11 would take any text that starts with a digit from 1 to 9 for true.
+std::string true_or_false(const std::string& typed) {
+    const std::string value = unwrapped(typed);
+    if (contains_name({"true", "yes", "y", "on", "1"}, value)) {
+        return "true";
+    }
+    if (!contains_name({"false", "no", "n", "off", "0"}, value)) {
+        throw CLI::ValidationError(fmt::format("'{}' is neither true nor false.", typed));
+    }
+    return "false";
+}
+
+// As from --warehouse-trust-certificate=$UNSET, which CLI11 would take for true.
+void refuse_empty_values(std::span<const char* const> arguments) {
+    for (const std::string_view argument : arguments) {
+        if (argument.starts_with("--") && argument.find('=') == argument.size() - 1) {
+            fail("{} has no value after the =.", argument);
+        }
+    }
+}
+
+// Each flag is also a key of the config file, and a variable: --tls-key is SCD_GATEWAY_TLS_KEY.
+void add_settings(CLI::App& app, Settings& settings) {
+    std::string group;
+    const auto config = std::make_shared<ConfigReader>();
+    const auto named = [&](CLI::Option* added) {
+        config->names.push_back(added->get_lnames()[0]);
+        return added->group(group)->envname("SCD_GATEWAY_" + to_upper(replace_all(added->get_lnames()[0], "-", "_")));
+    };
+    const auto option = [&](const std::string& name, auto& setting, const std::string& type, const std::string& help) {
+        return named(app.add_option(name, setting, help))->type_name(type)->capture_default_str()->transform(unwrapped);
+    };
+    const auto flag = [&](const std::string& name, bool& setting, const std::string& help) {
+        named(app.add_flag(name, setting, help))->transform(true_or_false);
+    };
+    const auto number = [&](const std::string& name, auto& setting, double least, const std::string& help) {
+        option(name, setting, "N", help)->check(CLI::Range(least, 1e6).description(""));
+    };
+    app.set_config("--config", "", "Read settings from this file, as lines of NAME = VALUE")->type_name("FILE");
+    app.config_formatter(config);
+
+    group = "Clients";
+    option("--listen", settings.listen, "HOST:PORT", "Where clients connect; port 0 picks a free one");
+    option("--tls-cert", settings.tls_certificate, "FILE", "The gateway's PEM certificate chain; else self-signed");
+    option("--tls-key", settings.tls_key, "FILE", "Its PEM key");
+
+    group = "Warehouse";
+    option("--warehouse", settings.warehouse, "HOST:PORT", "The SQL Server to load");
+    option("--warehouse-ca", settings.warehouse_authority, "FILE",
+           "Who signed its certificate; else the system's list");
+    flag("--warehouse-trust-certificate", settings.warehouse_trust_certificate,
+         "Encrypt without checking its certificate");
+    flag("--warehouse-strict", settings.warehouse_strict, "Use TDS 8.0 strict encryption");
+    option("--embedded", settings.embedded, "FILE",
+           "A SQLite file in its place; the login is SCD_GATEWAY_USER and SCD_GATEWAY_PASSWORD");
+
+    group = "Operation";
+    option("--log-level", settings.log_level, "LEVEL", "What to log on standard error")
+        ->transform(CLI::IsMember({"debug", "info", "warning"}, CLI::ignore_case));
+    option("--trace", settings.trace_file, "FILE", "Append the shape of every login and request, without values");
+    option("--metrics", settings.metrics, "HOST:PORT", "Serve /metrics and /health over HTTP");
+    number("--progress-seconds", settings.progress_seconds, 0, "A call that has run this long prints its steps");
+    number("--drain-seconds", settings.drain_seconds, 0, "How long SIGTERM waits for running requests");
+
+    group = "Limits";
+    number("--login-seconds", settings.login_seconds, 0.1, "The time for each side of a login");
+    number("--max-connections", settings.max_connections, 1, "Open connections");
+    number("--max-mars-sessions", settings.max_mars_sessions, 1, "MARS sessions on one connection");
+    number("--max-request-mib", settings.max_request_mib, 1, "One batch or RPC message");
+    number("--max-spool-mib", settings.max_spool_mib, 1, "Unread replies held for one MARS connection");
+    number("--max-buffer-mib", settings.max_buffer_mib, 1, "Requests and unread replies of all connections");
+}
+
+std::string environment_variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+void check(const Settings& settings) {
+    if (settings.warehouse.empty() == settings.embedded.empty()) {
+        fail("Give exactly one of --warehouse HOST:PORT and --embedded FILE.");
+    }
+    if (settings.tls_certificate.empty() != settings.tls_key.empty()) {
+        fail("Give --tls-cert and --tls-key together.");
+    }
+    if (!settings.warehouse_authority.empty() && settings.warehouse_trust_certificate) {
+        fail("Give --warehouse-ca or --warehouse-trust-certificate, not both.");
+    }
+}
+
+}  // namespace
+
+Invocation read_command_line(int argument_count, const char* const* arguments) {
+    Invocation invocation;
+    Settings& settings = invocation.settings;
+    CLI::App app("Loads slowly changing dimensions for any SQL Server client.", "scd-gateway");
+    app.set_version_flag("--version", "scd-gateway " SCD_VERSION);
+    app.get_formatter()->column_width(42);
+    // The settings belong to the program, so that every subcommand reads the same config file.
+    add_settings(app, settings);
+    app.fallthrough()->require_subcommand(1);
+    app.add_subcommand("serve", "Accept connections")->callback([&] { invocation.command = Command::Serve; });
+    app.add_subcommand("doctor", "Check these settings, logged in as SCD_GATEWAY_USER with SCD_GATEWAY_PASSWORD")
+        ->callback([&] { invocation.command = Command::Doctor; })
+        ->add_option("--database", invocation.login.database, "The database to check; else the login's default")
+        ->type_name("NAME");
+    refuse_empty_values({arguments, static_cast<size_t>(argument_count)});
+    try {
+        app.parse(argument_count, arguments);
+    } catch (const CLI::CallForHelp&) {
+        std::cout << app.get_formatter()->make_help(&app, "scd-gateway", CLI::AppFormatMode::All);
+        return {};
+    } catch (const CLI::ParseError& error) {
+        return {.exit_status = app.exit(error) == 0 ? 0 : usage_error};
+    }
+    check(settings);
+    if (invocation.command == Command::Doctor) {
+        invocation.login.user = environment_variable("SCD_GATEWAY_USER");
+        invocation.login.password = environment_variable("SCD_GATEWAY_PASSWORD");
+        if (invocation.login.user.empty()) {
+            fail("doctor needs a login: set SCD_GATEWAY_USER and SCD_GATEWAY_PASSWORD.");
+        }
+    }
+    if (!settings.embedded.empty()) {
+        settings.embedded_user = environment_variable("SCD_GATEWAY_USER");
+        settings.embedded_password = environment_variable("SCD_GATEWAY_PASSWORD");
+        if (settings.embedded_user.empty() || settings.embedded_password.empty()) {
+            fail("The embedded warehouse needs a login: set SCD_GATEWAY_USER and SCD_GATEWAY_PASSWORD.");
+        }
+    }
+    return invocation;
+}
+
+}  // namespace scd::program

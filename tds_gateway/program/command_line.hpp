@@ -1,0 +1,20 @@
+#pragma once
+
+#include "tds_gateway/doctor/doctor.hpp"
+#include "tds_gateway/service/settings.hpp"
+
+namespace scd::program {
+
+enum class Command { Exit, Serve, Doctor };
+
+struct Invocation {
+    Command command = Command::Exit;
+    int exit_status = 0;  // for Exit, after help or a usage error has been printed
+    service::Settings settings;
+    doctor::Login login;  // for Doctor
+};
+
+// Throws Error for settings that do not go together.
+Invocation read_command_line(int argument_count, const char* const* arguments);
+
+}  // namespace scd::program

@@ -1,0 +1,37 @@
+#include <fmt/core.h>
+
+#include <exception>
+
+#include "scd_core/embedded/embedded_warehouse.hpp"
+#include "scd_core/warehouse/sql_server/dblib_settings.hpp"
+#include "tds_gateway/program/command_line.hpp"
+#include "tds_gateway/program/server.hpp"
+
+namespace {
+
+std::unique_ptr<scd::Warehouse> open_for_doctor(const std::string& path, const std::string& user) {
+    return scd::open_embedded(path, {user});
+}
+
+}  // namespace
+
+int main(int argument_count, char** arguments) {
+    using namespace scd::program;
+    scd::dblib::ignore_environment();
+    try {
+        const Invocation invocation = read_command_line(argument_count, arguments);
+        switch (invocation.command) {
+            case Command::Serve:
+                serve(invocation.settings);
+                return 0;
+            case Command::Doctor:
+                return scd::doctor::examine(invocation.settings, invocation.login, open_for_doctor) ? 0 : 1;
+            case Command::Exit:
+                break;
+        }
+        return invocation.exit_status;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "scd-gateway: {}\n", error.what());
+        return 1;
+    }
+}
