@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "scd_core/base/hex.hpp"
+
 namespace scd {
 
 std::string to_text(const Value& value) {
@@ -11,7 +13,7 @@ std::string to_text(const Value& value) {
         std::string operator()(double number) const { return fmt::format("{}", number); }
         std::string operator()(const Decimal& number) const { return number.digits; }
         std::string operator()(const std::string& text) const { return text; }
-        std::string operator()(const Bytes& bytes) const { return fmt::format("0x{:02X}", fmt::join(bytes, "")); }
+        std::string operator()(const Bytes& bytes) const { return "0x" + to_hex(bytes); }
         std::string operator()(const Timestamp& time) const { return format_timestamp(time); }
     };
     return std::visit(Spelling{}, value);

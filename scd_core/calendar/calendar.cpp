@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "scd_core/base/date_names.hpp"
 #include "scd_core/base/text.hpp"
 
 namespace scd {
@@ -34,10 +35,6 @@ struct Meaning {
     std::vector<std::string> names;  // without spaces or underscores
     Value (*of)(const Day&);
 };
-
-constexpr std::array day_names{"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"};
-constexpr std::array month_names{"January", "February", "March",     "April",   "May",      "June",
-                                 "July",    "August",   "September", "October", "November", "December"};
 
 // The first two identify the day.
 const std::vector<Meaning>& meanings() {

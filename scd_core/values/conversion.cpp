@@ -8,6 +8,7 @@
 #include <cmath>
 #include <limits>
 
+#include "scd_core/base/hex.hpp"
 #include "scd_core/base/text.hpp"
 #include "scd_core/values/dates.hpp"
 #include "scd_core/values/refusal.hpp"
@@ -175,16 +176,14 @@ struct Conversion {
     }
 
     [[nodiscard]] Bytes bytes_of_text(std::string_view text) const {
-        Bytes bytes;
         if (style == 1 || style == 2) {
-            for (size_t at = style == 1 ? 2 : 0; at < text.size(); at += 2) {
-                const char* end = text.data() + std::min(at + 2, text.size());
-                if (std::from_chars(&text[at], end, bytes.emplace_back(), 16).ptr != &text[at] + 2) {
-                    failed();
-                }
+            const auto bytes = from_hex(text.substr(std::min<size_t>(style == 1 ? 2 : 0, text.size())));
+            if (!bytes) {
+                failed();
             }
-            return bytes;
+            return *bytes;
         }
+        Bytes bytes;
         for (const char16_t unit : utf8::utf8to16(text)) {
             bytes.push_back(static_cast<uint8_t>(unit));
             if (from.is_unicode()) {

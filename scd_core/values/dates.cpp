@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ctime>
 
+#include "scd_core/base/date_names.hpp"
+#include "scd_core/base/datetime_ticks.hpp"
 #include "scd_core/base/text.hpp"
 #include "scd_core/values/refusal.hpp"
 
@@ -20,10 +22,8 @@ Instant rounded(Instant time, Ticks unit) {
 
 Ticks unit_of_scale(int scale) { return scale >= 7 ? Ticks(1) : unit_of_scale(scale + 1) * 10; }
 
-// datetime counts three-hundredths of a second.
 Instant rounded_as_datetime(Instant time) {
-    const int64_t steps = (time_of_day(time).count() * 3 + 50'000) / 100'000;
-    return Instant(floor<days>(time)) + Ticks((steps * 100'000 + 1) / 3);
+    return Instant(floor<days>(time)) + to_ticks(to_datetime_ticks(time_of_day(time)));
 }
 
 int digits_at(std::string_view text, size_t at, size_t count) {
@@ -248,11 +248,6 @@ int64_t date_part(DatePart part, const Timestamp& time) {
 }
 
 std::string date_name(DatePart part, const Timestamp& time) {
-    static constexpr const char* month_names[] = {"January",   "February", "March",    "April",
-                                                  "May",       "June",     "July",     "August",
-                                                  "September", "October",  "November", "December"};
-    static constexpr const char* day_names[] = {"Sunday",   "Monday", "Tuesday", "Wednesday",
-                                                "Thursday", "Friday", "Saturday"};
     const int64_t number = date_part(part, time);
     return part == DatePart::Month     ? month_names[number - 1]
            : part == DatePart::Weekday ? day_names[number - 1]

@@ -2,6 +2,9 @@
 
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/core/tcp_stream.hpp>
+#include <boost/beast/http.hpp>
 
 #include "tds_gateway/service/log.hpp"
 #include "tds_gateway/session/warehouse_login.hpp"
@@ -13,14 +16,21 @@ using namespace service;
 using namespace transport;
 using namespace std::chrono_literals;
 
-constexpr size_t max_request_bytes = 8192;
-constexpr int max_clients = 16;
+namespace beast = boost::beast;
+namespace http = beast::http;
+using Response = http::response<http::string_body>;
 
-std::string response(std::string_view status, std::string_view body) {
-    return fmt::format(
-        "HTTP/1.1 {}\r\nContent-Type: text/plain; version=0.0.4; charset=utf-8\r\nContent-Length: {}\r\n"
-        "Connection: close\r\n\r\n{}",
-        status, body.size(), body);
+constexpr uint32_t max_request_bytes = 8192;
+constexpr int max_clients = 16;
+constexpr auto client_patience = 5s;
+
+Response plain_text(http::status status, std::string body) {
+    constexpr unsigned http_1_1 = 11;
+    Response response(status, http_1_1, std::move(body));
+    response.set(http::field::content_type, "text/plain; version=0.0.4; charset=utf-8");
+    response.keep_alive(false);
+    response.prepare_payload();
+    return response;
 }
 
 class Monitor {
@@ -35,36 +45,41 @@ public:
                 co_await sleep_for(100ms);
             } else if (monitor.clients_ < max_clients) {
                 ++monitor.clients_;
-                const auto client =
-                    Channel::accepted(std::move(socket), std::make_shared<Wakeup>(acceptor.get_executor()));
-                asio::co_spawn(acceptor.get_executor(), monitor.answer(client),
-                               [&monitor, client](const auto& /*error*/) {
-                                   client->close();
-                                   --monitor.clients_;
-                               });
+                asio::co_spawn(acceptor.get_executor(), monitor.serve(beast::tcp_stream(std::move(socket))),
+                               [&monitor](const auto& /*error*/) { --monitor.clients_; });
             }
         }
     }
 
 private:
-    Task<> answer(std::shared_ptr<Channel> client) {
-        client->close_after(5s, "The request came too slowly.");
-        std::string request;
-        while (request.find("\r\n\r\n") == std::string::npos && request.size() < max_request_bytes) {
-            co_await client->wait();
-            request.assign(client->input().begin(), client->input().end());
+    Task<> serve(beast::tcp_stream client) {
+        beast::flat_buffer buffer;
+        http::request_parser<http::empty_body> parser;
+        parser.header_limit(max_request_bytes);
+        boost::system::error_code unreadable;  // such a request names no page, and is answered accordingly
+        client.expires_after(client_patience);
+        co_await http::async_read_header(client, buffer, parser, asio::redirect_error(asio::use_awaitable, unreadable));
+
+        const std::string target(parser.get().method() == http::verb::get ? parser.get().target() : "");
+        const std::string path = target.substr(0, target.find('?'));
+        const auto wakeup = std::make_shared<Wakeup>(client.get_executor());
+        Response response = co_await page(path, wakeup);
+        client.expires_after(client_patience);
+        co_await http::async_write(client, response, asio::use_awaitable);
+    }
+
+    Task<Response> page(std::string path, std::shared_ptr<Wakeup> wakeup) {
+        if (path == "/metrics") {
+            co_return plain_text(http::status::ok, state_.activity.metrics(state_.budget.used()));
         }
-        client->keep_open();
-        const std::string target = request.substr(0, request.find_first_of(" ?", 4));
-        std::string text = response("404 Not Found", "There are /metrics and /health.\n");
-        if (target == "GET /metrics") {
-            text = response("200 OK", state_.activity.metrics(state_.budget.used()));
-        } else if (target == "GET /health") {
-            const std::string trouble = co_await find_trouble(client->wakeup());
-            text = trouble.empty() ? response("200 OK", "ok\n") : response("503 Service Unavailable", trouble + "\n");
+        if (path != "/health") {
+            co_return plain_text(http::status::not_found, "There are /metrics and /health.\n");
         }
-        client->send(Bytes(text.begin(), text.end()));
-        co_await client->finish();
+        const std::string trouble = co_await find_trouble(wakeup);
+        if (!trouble.empty()) {
+            co_return plain_text(http::status::service_unavailable, trouble + "\n");
+        }
+        co_return plain_text(http::status::ok, "ok\n");
     }
 
     // The gateway has no login of its own, so the check ends after the TLS handshake.

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "scd_core/base/error.hpp"
+#include "scd_core/base/hex.hpp"
 #include "scd_core/base/text.hpp"
 #include "scd_core/sql/quoting.hpp"
 
@@ -53,15 +54,6 @@ Value number_of(const std::string& text) {
     return number;
 }
 
-Bytes bytes_of(std::string_view literal) {
-    const std::string digits = std::string(literal.size() % 2, '0').append(literal.substr(2));
-    Bytes bytes(digits.size() / 2);
-    for (size_t at = 0; at < bytes.size(); ++at) {
-        std::from_chars(&digits[2 * at], &digits[2 * at] + 2, bytes[at], 16);
-    }
-    return bytes;
-}
-
 // In a literal, a backslash at the end of a line joins it to the next.
 std::string string_of(const sql::Token& token) {
     const std::string typed = token.unquoted();
@@ -101,7 +93,7 @@ Operand take_operand(Tokens& tokens, const ExecStatement& statement) {
     } else if (token.kind == TokenKind::Number) {
         operand.constant = number_of(std::string(negative ? "-" : "").append(token.text));
     } else if (token.kind == TokenKind::Binary) {
-        operand.constant = bytes_of(token.text);
+        operand.constant = from_binary_literal(token.text);
     } else if (token.is("NULL")) {
         operand.constant.emplace();
     } else if (!token.is("DEFAULT")) {

@@ -48,15 +48,6 @@ std::vector<Actual> actuals_of(const ExecStatement& statement, Scope& scope) {
 
 }  // namespace
 
-std::string text_argument(std::span<const Actual> arguments, size_t index) {
-    const bool has_value = index < arguments.size() && arguments[index].value && !is_null(*arguments[index].value);
-    return has_value ? to_text(*arguments[index].value) : "";
-}
-
-std::span<Actual> after(std::span<Actual> arguments, size_t count) {
-    return arguments.subspan(std::min(count, arguments.size()));
-}
-
 std::string in_database_of(const ProcedureName& name, const std::string& sql) {
     return name.database.empty() ? sql : fmt::format("USE {}; {}", sql::quote_name(name.database), sql);
 }

@@ -39,12 +39,6 @@ private:
     int nesting_ = 0;
 };
 
-// The text of a system procedure's argument; empty if it is NULL or missing.
-std::string text_argument(std::span<const Actual> arguments, size_t index);
-
-// Those that follow the first `count`.
-std::span<Actual> after(std::span<Actual> arguments, size_t count);
-
 // A system procedure named in another database runs its statement there.
 std::string in_database_of(const ProcedureName& name, const std::string& sql);
 

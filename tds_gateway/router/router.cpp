@@ -4,13 +4,10 @@
 
 #include "scd_core/base/text.hpp"
 #include "scd_core/sql/quoting.hpp"
-#include "tds_gateway/router/route.hpp"
 #include "tds_gateway/router/statement_procedures.hpp"
 
 namespace scd::router {
 namespace {
-
-using tds::PacketType;
 
 // Far above the handles that the warehouse gives for the statements that are relayed to it.
 constexpr int64_t first_handle = 0x7000'0000;
@@ -21,28 +18,6 @@ constexpr size_t prepared_overhead = 256;
 constexpr std::string_view no_distributed_transactions =
     "scd-gateway cannot take part in a distributed transaction. On the calling server, run EXEC sp_serveroption "
     "'<linked server>', 'remote proc transaction promotion', 'false', and call outside any explicit transaction.";
-
-std::vector<Actual> actuals_of(const tds::Rpc& rpc) {
-    std::vector<Actual> actuals;
-    for (const tds::RpcParameter& parameter : rpc.parameters) {
-        const bool needs_mark = !parameter.name.empty() && parameter.name[0] != '@';
-        actuals.push_back({(needs_mark ? "@" : "") + parameter.name, tds::sql_type(parameter.type),
-                           parameter.use_default ? std::nullopt : std::optional(parameter.value()), parameter.output});
-    }
-    return actuals;
-}
-
-bool may_hold_call(const tds::RpcParameter& parameter) {
-    Bytes chunks;
-    tds::Reader reader(parameter.field);
-    return SqlType{parameter.type.kind}.is_unicode() &&
-           router::may_hold_call(
-               tds::read_field(reader, parameter.type, tds::Place::Parameter, &chunks).value_or(tds::ByteView()));
-}
-
-bool prepares(const ProcedureName& name) {
-    return name.is_system("sp_prepare") || name.is_system("sp_prepexec") || name.is_system("sp_prepexecrpc");
-}
 
 std::string statement_of(const tds::TransactionRequest& request) {
     using enum tds::TransactionRequest::Kind;
@@ -59,70 +34,18 @@ bool Router::may_serve(const tds::Request& request) {
     if (request.reset != 0) {
         forget_prepared();
     }
-    if (!caller_.backend.relays() || request.type == PacketType::Bulk) {
-        return !caller_.backend.relays();
-    }
-    const tds::ByteView body = tds::split_headers(request.payload).body;
-    if (request.type == PacketType::Batch) {
-        return router::may_hold_call(body);
-    }
-    if (request.type == PacketType::Transaction) {
-        return tds::TransactionRequest{static_cast<tds::TransactionRequest::Kind>(tds::Reader(body).u16())}
-            .is_distributed();
-    }
-    const auto may_own = [&](const tds::Rpc& rpc) {
-        const std::string name = to_lower(rpc.name);
-        return name.find("scd") != std::string::npos || name.find("sp_reset_connection") != std::string::npos ||
-               owns_handle(rpc) ||
-               std::any_of(rpc.parameters.begin(), rpc.parameters.end(),
-                           [](const tds::RpcParameter& parameter) { return may_hold_call(parameter); });
-    };
-    try {
-        const std::vector<tds::Rpc> rpcs = tds::decode_rpcs(body);
-        return std::any_of(rpcs.begin(), rpcs.end(), may_own);
-    } catch (const tds::ProtocolError&) {
-        return false;  // the warehouse may know better, and says so if not
-    }
+    return may_be_ours(request, circumstances());
 }
 
 bool Router::serve(const tds::Request& request, const tds::Reply::Sink& sink) {
+    const Verdict verdict = classify(request, circumstances());
+    if (std::holds_alternative<Relay>(verdict)) {
+        return false;
+    }
     tds::Reply reply(sink, caller_.collation);
     if (caller_.is_odbc) {
         reply.omit_empty_results();
     }
-    const bool relays = caller_.backend.relays();
-    std::string sql;
-    std::vector<tds::Rpc> rpcs;
-    std::function<void()> work;
-    try {
-        if (request.type == PacketType::Bulk) {
-            fail("The embedded warehouse takes no bulk loads. Use INSERT.");
-        }
-        const tds::ByteView body = tds::split_headers(request.payload).body;
-        if (request.type == PacketType::Transaction) {
-            work = [&, transaction = tds::decode_transaction_request(body)] { serve_transaction(transaction, reply); };
-        } else if (request.type == PacketType::Rpc) {
-            rpcs = tds::decode_rpcs(body);
-        } else {
-            sql = tds::from_utf16(body);
-            work = [&] {
-                Scope scope;
-                Interpreter(caller_, request, reply).run(sql, scope);
-            };
-        }
-    } catch (const Error& error) {
-        if (relays && request.type != PacketType::Transaction) {
-            return false;
-        }
-        work = [error] { throw error; };
-    }
-    const auto is_ours = [&](const tds::Rpc& rpc) { return !relays || owns(rpc); };
-    const auto concerns_us = [&](const tds::Rpc& rpc) { return is_ours(rpc) || prepares_over_ours(rpc); };
-    if (relays && (request.type == PacketType::Batch ? route_of(sql, {}) == Route::Warehouse
-                                                     : !work && std::ranges::none_of(rpcs, concerns_us))) {
-        return false;
-    }
-
     caller_.backend.begin_request(request);
     if (request.reset != 0) {
         attempt(reply, [&] {
@@ -130,21 +53,47 @@ bool Router::serve(const tds::Request& request, const tds::Reply::Sink& sink) {
             reply.connection_was_reset();
         });
     }
-    if (work) {
-        attempt(reply, work);
-    }
-    for (size_t at = 0; at < rpcs.size() && !request.stop.stop_requested(); ++at) {
-        reply.next_rpc();
-        attempt(reply, [&] {
-            if (rpcs[at].skipped) {
-                reply.begin_procedure();
-                fail("The client asked that {} not be run.", rpcs[at].name);
-            }
-            is_ours(rpcs[at]) ? serve_rpc(rpcs[at], request, reply) : pass(rpcs[at], reply);
-        });
+    if (const auto* rpcs = std::get_if<Rpcs>(&verdict)) {
+        run_rpcs(*rpcs, request, reply);
+    } else {
+        attempt(reply, [&] { run(verdict, request, reply); });
     }
     reply.finish();
     return true;
+}
+
+Circumstances Router::circumstances() const {
+    return {caller_.backend.relays(), [this](int64_t handle) { return prepared_.contains(handle); }};
+}
+
+void Router::run(const Verdict& verdict, const tds::Request& request, tds::Reply& reply) {
+    if (const auto* batch = std::get_if<SqlBatch>(&verdict)) {
+        Scope scope;
+        Interpreter(caller_, request, reply).run(batch->sql, scope);
+    } else if (const auto* transaction = std::get_if<tds::TransactionRequest>(&verdict)) {
+        serve_transaction(*transaction, reply);
+    } else if (std::holds_alternative<BulkLoad>(verdict)) {
+        fail("The embedded warehouse takes no bulk loads. Use INSERT.");
+    } else {
+        fail("{}", std::get<Unreadable>(verdict).reason);
+    }
+}
+
+// Each fails alone. Whose it is, is asked in its turn, since an earlier one may have made or released its handle.
+void Router::run_rpcs(const Rpcs& rpcs, const tds::Request& request, tds::Reply& reply) {
+    for (const tds::Rpc& rpc : rpcs) {
+        if (request.stop.stop_requested()) {
+            return;
+        }
+        reply.next_rpc();
+        attempt(reply, [&] {
+            if (rpc.skipped) {
+                reply.begin_procedure();
+                fail("The client asked that {} not be run.", rpc.name);
+            }
+            is_ours(rpc, circumstances()) ? serve_rpc(rpc, request, reply) : pass(rpc, reply);
+        });
+    }
 }
 
 void Router::attempt(tds::Reply& reply, const std::function<void()>& work) {
@@ -179,23 +128,10 @@ void Router::attempt(tds::Reply& reply, const std::function<void()>& work) {
     reply.abandon();
 }
 
-bool Router::owns_handle(const tds::Rpc& rpc) const {
-    if (prepared_.empty() || rpc.parameters.empty() || !SqlType{rpc.parameters[0].type.kind}.is_integer()) {
-        return false;
-    }
-    const Value handle = rpc.parameters[0].value();
-    return !is_null(handle) && prepared_.contains(std::get<int64_t>(handle));
-}
-
-bool Router::prepares_over_ours(const tds::Rpc& rpc) const {
-    const auto name = owns_handle(rpc) ? parse_procedure_name(rpc.name) : std::nullopt;
-    return name && prepares(*name);
-}
-
-// Drivers also release a handle by preparing over it, and the warehouse knows none of ours.
+// The warehouse knows none of our handles, so one that is prepared over is released here.
 void Router::pass(const tds::Rpc& rpc, tds::Reply& reply) {
     Bytes bytes(rpc.bytes.begin(), rpc.bytes.end());
-    if (prepares_over_ours(rpc)) {
+    if (prepares_over_ours(rpc, circumstances())) {
         const tds::RpcParameter& handle = rpc.parameters[0];
         release(std::get<int64_t>(handle.value()));
         const tds::ByteView number = handle.field.last(handle.field.size() & ~size_t{1});  // without its length byte
@@ -215,36 +151,6 @@ void Router::release(int64_t handle) {
 }
 
 size_t Router::Prepared::size() const { return prepared_overhead + sql.size() + declarations.size(); }
-
-bool Router::owns(const tds::Rpc& rpc) const {
-    try {
-        const auto name = parse_procedure_name(rpc.name);
-        if (!name) {
-            return route_of(rpc.name, {}) == Route::Split;
-        }
-        if (name->is_call() || name->is_system("sp_reset_connection")) {
-            return true;
-        }
-        if (name->is_system("sp_execute") || name->is_system("sp_unprepare")) {
-            return owns_handle(rpc);
-        }
-        const StatementProcedure* procedure = find_statement_procedure(*name);
-        if (procedure == nullptr || procedure->statement >= rpc.parameters.size()) {
-            return false;
-        }
-        const std::string sql = to_text(rpc.parameters[procedure->statement].value());
-        if (route_of(sql, {}) == Route::Split) {
-            return true;
-        }
-        // The statement may run one of its parameters.
-        std::vector<Actual> arguments = actuals_of(rpc);
-        const Parameters parameters(text_argument(arguments, procedure->declarations),
-                                    after(arguments, procedure->values));
-        return route_of(sql, parameters.scope) == Route::Split;
-    } catch (const Error&) {
-        return false;
-    }
-}
 
 void Router::serve_rpc(const tds::Rpc& rpc, const tds::Request& request, tds::Reply& reply) {
     reply.begin_procedure();

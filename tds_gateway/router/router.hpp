@@ -2,11 +2,12 @@
 
 #include <map>
 
+#include "tds_gateway/router/classify.hpp"
 #include "tds_gateway/router/interpreter.hpp"
 
 namespace scd::router {
 
-// Decides which of one connection's requests are the gateway's, and answers those.
+// Answers those of one connection's requests that classify() gives to the gateway.
 class Router {
 public:
     explicit Router(const Caller& caller) : caller_(caller) {}
@@ -26,9 +27,9 @@ private:
         [[nodiscard]] size_t size() const;
     };
 
-    [[nodiscard]] bool owns(const tds::Rpc& rpc) const;
-    [[nodiscard]] bool owns_handle(const tds::Rpc& rpc) const;
-    [[nodiscard]] bool prepares_over_ours(const tds::Rpc& rpc) const;
+    [[nodiscard]] Circumstances circumstances() const;
+    void run(const Verdict& verdict, const tds::Request& request, tds::Reply& reply);
+    void run_rpcs(const Rpcs& rpcs, const tds::Request& request, tds::Reply& reply);
     void pass(const tds::Rpc& rpc, tds::Reply& reply);
     void release(int64_t handle);
     void serve_rpc(const tds::Rpc& rpc, const tds::Request& request, tds::Reply& reply);

@@ -38,6 +38,15 @@ SqlType declared_type(sql::Tokens tokens) {
 
 }  // namespace
 
+std::string text_argument(std::span<const Actual> arguments, size_t index) {
+    const bool has_value = index < arguments.size() && arguments[index].value && !is_null(*arguments[index].value);
+    return has_value ? to_text(*arguments[index].value) : "";
+}
+
+std::span<Actual> after(std::span<Actual> arguments, size_t count) {
+    return arguments.subspan(std::min(count, arguments.size()));
+}
+
 const Variable* Scope::find(std::string_view name) const {
     const auto found = std::find_if(variables.begin(), variables.end(),
                                     [&](const Variable& variable) { return same_name(variable.name, name); });

@@ -18,6 +18,12 @@ struct Actual {
     bool output = false;
 };
 
+// The text of a system procedure's argument; empty if it is NULL or missing.
+std::string text_argument(std::span<const Actual> arguments, size_t index);
+
+// Those that follow the first `count`.
+std::span<Actual> after(std::span<Actual> arguments, size_t count);
+
 // The variables of a batch. One that the gateway cannot hold, such as a table, has an unknown type.
 struct Scope {
     std::vector<Variable> variables;

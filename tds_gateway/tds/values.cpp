@@ -1,11 +1,10 @@
 #include "tds_gateway/tds/values.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
-#include <charconv>
 
+#include "scd_core/base/datetime_ticks.hpp"
+#include "scd_core/base/hex.hpp"
 #include "scd_core/base/text.hpp"
 #include "scd_core/values/conversion.hpp"
 
@@ -15,7 +14,6 @@ namespace {
 using std::chrono::days;
 using std::chrono::minutes;
 using values::Exact;
-using OldTicks = std::chrono::duration<int64_t, std::ratio<1, 300>>;  // of datetime
 
 constexpr int money_scale = 4;
 
@@ -28,11 +26,6 @@ Bytes in_other_order(ByteView guid) {
     std::swap(bytes[4], bytes[5]);
     std::swap(bytes[6], bytes[7]);
     return bytes;
-}
-
-std::string read_guid(Reader& reader) {
-    std::string text = fmt::format("{:02X}", fmt::join(in_other_order(reader.bytes(16)), ""));
-    return text.insert(20, "-").insert(16, "-").insert(12, "-").insert(8, "-");
 }
 
 int64_t read_integer(Reader& reader) {
@@ -60,7 +53,7 @@ Timestamp read_time(Reader& reader, const WireType& type) {
             return {sql_epoch + day + minutes(reader.u16())};
         }
         const days day = within_days(static_cast<int32_t>(reader.u32()));
-        return {sql_epoch + day + std::chrono::round<std::chrono::milliseconds>(OldTicks(reader.u32()))};
+        return {sql_epoch + day + to_milliseconds(DateTimeTicks(reader.u32()))};
     }
     Ticks time{};
     if (type.kind != TypeKind::Date) {
@@ -109,7 +102,7 @@ Value decode(ByteView bytes, const WireType& type) {
         case TypeKind::Float:
             return bytes.size() == 4 ? std::bit_cast<float>(reader.u32()) : std::bit_cast<double>(reader.u64());
         case TypeKind::UniqueIdentifier:
-            return read_guid(reader);
+            return to_guid_text(in_other_order(reader.bytes(16)));
         case TypeKind::Variant: {
             const WireType content = read_variant_type(reader);
             return decode(reader.rest(), content);
@@ -123,7 +116,7 @@ void write_time(Writer& writer, const WireType& type, const Timestamp& time) {
     const Instant instant = type.kind == TypeKind::DateTimeOffset ? time.utc() : time.local;
     const Instant day = std::chrono::floor<days>(instant);
     if (type.kind == TypeKind::DateTime) {
-        writer.u32((day - sql_epoch) / days(1)).u32(std::chrono::round<OldTicks>(instant - day).count());
+        writer.u32((day - sql_epoch) / days(1)).u32(to_datetime_ticks(instant - day).count());
         return;
     }
     if (type.kind == TypeKind::SmallDateTime) {
@@ -158,12 +151,7 @@ Bytes encode_text(const WireType& type, const std::string& text) {
     if (type.kind != TypeKind::UniqueIdentifier) {
         return SqlType{type.kind}.is_unicode() ? to_utf16(text) : to_code_page(text, type.collation);
     }
-    const std::string digits = replace_all(text, "-", "");
-    Bytes bytes(16);
-    for (size_t at = 0; at < bytes.size() && 2 * at + 2 <= digits.size(); ++at) {
-        std::from_chars(&digits[2 * at], &digits[2 * at] + 2, bytes[at], 16);
-    }
-    return in_other_order(bytes);
+    return in_other_order(from_hex(replace_all(text, "-", "")).value());
 }
 
 Bytes encode(const Value& value, const WireType& type) {

@@ -4,10 +4,10 @@ import http.client
 import re
 
 
-def fetch(gateway, path):
+def fetch(gateway, path, method="GET"):
     port = gateway.logged(r'event=monitoring listen="127.0.0.1:(\d+)"')[1]
     connection = http.client.HTTPConnection("127.0.0.1", int(port), timeout=60)
-    connection.request("GET", path)
+    connection.request(method, path)
     with connection.getresponse() as response:
         return response.status, response.read().decode()
 

@@ -108,6 +108,8 @@ def test_metrics_and_health(start_gateway, warehouse):
         assert f"\nscd_gateway_{line}\n" in metrics
     assert summary[3:] == (1, 0, 1, 1)
     assert (fetch(gateway, "/health"), fetch(gateway, "/")[0]) == ((200, "ok\n"), 404)
+    assert fetch(gateway, "/health?verbose")[0] == 200
+    assert [fetch(gateway, "/health", method)[0] for method in ["POST", "NOT(HTTP"]] == [404, 404]
     assert gateway.logged(r'^time=\S+Z level=warning event=call .* procedure="scd.Nope"')
 
     with Proxy(gateway.address) as proxy:

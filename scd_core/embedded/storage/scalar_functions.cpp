@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scd_core/base/hex.hpp"
 #include "scd_core/base/text.hpp"
 #include "scd_core/base/zones.hpp"
 #include "scd_core/embedded/storage/function_call.hpp"
@@ -185,7 +186,7 @@ Value hash(Call call) {
 Value new_guid(Call /*unused*/) {
     Bytes bytes(16);
     RAND_bytes(bytes.data(), static_cast<int>(bytes.size()));
-    return to_text(bytes).substr(2).insert(20, "-").insert(16, "-").insert(12, "-").insert(8, "-");
+    return to_guid_text(bytes);
 }
 
 // (time, minutes or ±hh:mm, whether the instant stays)

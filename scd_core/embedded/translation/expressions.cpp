@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "scd_core/base/hex.hpp"
 #include "scd_core/base/text.hpp"
 #include "scd_core/embedded/translation/functions.hpp"
 #include "scd_core/embedded/translation/translator.hpp"
@@ -58,10 +59,9 @@ Expression number_literal(const std::string& digits) {
 }
 
 Expression binary_literal(std::string_view text) {
-    const std::string digits = (text.size() % 2 == 0 ? "" : "0") + std::string(text.substr(2));
-    const int length = digits.size() > 16000 ? max_length : std::max(static_cast<int>(digits.size() / 2), 1);
-    const SqlType type{TypeKind::VarBinary, length};
-    return constant(convert(digits, varchar_type(), type, Purpose::Cast, 2), type);
+    const Bytes bytes = from_binary_literal(text);
+    const int length = bytes.size() > 8000 ? max_length : std::max(static_cast<int>(bytes.size()), 1);
+    return constant(bytes, {TypeKind::VarBinary, length});
 }
 
 Expression negated(const Expression& number) {

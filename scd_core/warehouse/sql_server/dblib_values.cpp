@@ -5,6 +5,7 @@
 #include <array>
 #include <cstring>
 
+#include "scd_core/base/datetime_ticks.hpp"
 #include "scd_core/base/error.hpp"
 #include "scd_core/sql/lexer.hpp"
 
@@ -12,7 +13,6 @@ namespace scd::dblib {
 namespace {
 
 using std::chrono::days;
-using std::chrono::milliseconds;
 using std::chrono::minutes;
 
 // db-lib has no names for these, and dbconvert would take a variant's bytes for a structure of its own.
@@ -87,7 +87,7 @@ Value read_value(DBPROCESS* process, int column) {
             return to_timestamp(load<DBDATETIMEALL>(data));
         case SYBDATETIME: {
             const auto time = load<DBDATETIME>(data);
-            return Timestamp{sql_epoch + days(time.dtdays) + milliseconds((int64_t{time.dttime} * 10 + 1) / 3)};
+            return Timestamp{sql_epoch + days(time.dtdays) + to_milliseconds(DateTimeTicks(time.dttime))};
         }
         case SYBDATETIME4:
             return Timestamp{sql_epoch + days(load<DBDATETIME4>(data).days) + minutes(load<DBDATETIME4>(data).minutes)};
