@@ -185,11 +185,11 @@ struct Conversion {
         }
         Bytes bytes;
         for (const char16_t unit : utf8::utf8to16(text)) {
-            bytes.push_back(static_cast<uint8_t>(unit));
-            if (from.is_unicode()) {
+            if (as_text(from).is_unicode()) {
+                bytes.push_back(static_cast<uint8_t>(unit));
                 bytes.push_back(static_cast<uint8_t>(unit >> 8));
-            } else if (unit > 0xFF) {
-                unsupported("converting the varchar '{}' to binary", shown());
+            } else {
+                bytes.push_back(code_page_byte(unit).value_or('?'));
             }
         }
         return bytes;

@@ -62,13 +62,22 @@ std::string_view without_trailing_spaces(std::string_view text) {
     return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
+std::optional<uint8_t> code_page_byte(char32_t letter) {
+    // From 0x80 on. All else is as in Latin-1.
+    constexpr std::u32string_view beyond_latin1 = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
+    if (letter <= 0xFF) {
+        return static_cast<uint8_t>(letter);
+    }
+    const size_t at = beyond_latin1.find(letter);
+    return at == std::u32string_view::npos ? std::nullopt : std::optional(static_cast<uint8_t>(0x80 + at));
+}
+
 std::string within_code_page(std::string_view text) {
-    constexpr std::u32string_view beyond_latin1 = U"€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ";
     std::string kept;
     for (const auto* next = text.begin(); next != text.end();) {
         const auto* start = next;
         const char32_t letter = utf8::next(next, text.end());
-        if (letter <= 0xFF || beyond_latin1.find(letter) != std::u32string_view::npos) {
+        if (code_page_byte(letter)) {
             kept.append(start, next);
         } else {
             kept.append(static_cast<size_t>(units_at(*start)), '?');

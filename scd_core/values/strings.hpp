@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,7 +15,10 @@ std::string_view first_units(std::string_view text, int64_t units);
 
 std::string_view without_trailing_spaces(std::string_view text);
 
-// With a ? for each unit that varchar's code page, 1252, lacks.
+// The character in varchar's code page, 1252, if that has it.
+std::optional<uint8_t> code_page_byte(char32_t letter);
+
+// With a ? for each unit that the code page lacks.
 std::string within_code_page(std::string_view text);
 
 // Ignores letter case and trailing spaces.

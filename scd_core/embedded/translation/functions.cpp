@@ -111,7 +111,8 @@ Expression hash_bytes(Given given) {
     if (!given[1].type.is_text() && !given[1].type.is_binary()) {
         reject(8116, "Argument data type {} is invalid for argument 2 of HASHBYTES.", type_name(given[1].type));
     }
-    return {fmt::format("hash_bytes({}, {})", text(given[0]), given[1].sql), {TypeKind::VarBinary, 8000}};
+    const Expression bytes = converted(given[1], {TypeKind::VarBinary, max_length});
+    return {fmt::format("hash_bytes({}, {})", text(given[0]), bytes.sql), {TypeKind::VarBinary, 8000}};
 }
 
 Expression number(const Expression& value) {
