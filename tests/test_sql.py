@@ -17,7 +17,7 @@ def scripts():
 
 def cases():
     for name, script in scripts():
-        for kind in directives(with_includes(script), "@ needs")[:1] or KINDS:
+        for kind in directives(with_includes(script), "@ needs")[:1] or [*KINDS, "chained"]:
             yield pytest.param(script, kind, id=f"{name}-{kind}")
 
 

@@ -5,6 +5,7 @@
 #include "scd_core/base/text.hpp"
 #include "scd_core/base/zones.hpp"
 #include "scd_core/embedded/statements/statements.hpp"
+#include "scd_core/embedded/translation/catalog_views.hpp"
 #include "scd_core/embedded/translation/server_facts.hpp"
 #include "scd_core/embedded/value_rules.hpp"
 
@@ -99,15 +100,10 @@ public:
     void use_date_format(const std::string& format) override { core_options_["DATEFORMAT"] = to_upper(format); }
 
     std::optional<Table> find_table(const TableName& name) override {
-        std::optional<StoredTable> table = session_.catalog.find(name);
-        if (table && table->has_query()) {
-            Collector unheard;
-            Batch batch{session_, core_options_, {}, unheard};
-            for (const Expression& column : Translator(batch).view_columns(*table)) {
-                const std::string collation = column.collation.empty() ? default_collation : column.collation;
-                table->columns.push_back({{column.name, column.type}, column.type.is_text() ? collation : ""});
-            }
-        } else if (table) {
+        Collector unheard;
+        Batch batch{session_, core_options_, {}, unheard};
+        std::optional<StoredTable> table = find_with_columns(batch, name);
+        if (table && !table->has_query()) {
             table->generation = std::get<int64_t>(session_.database.rows("PRAGMA schema_version").at(0).at(0));
         }
         return table;
@@ -161,8 +157,8 @@ public:
     }
 
     void run_batch(std::string_view sql, std::span<Variable> variables, BatchListener& listener) override {
-        const int64_t timeout = std::stoll(options_.get("LOCK_TIMEOUT", "-1"));
-        session_.database.patience = timeout < 0 ? milliseconds::max() : milliseconds(timeout);
+        session_.database.patience = lock_patience(options_);
+        session_.awaited_bulk.reset();
         Batch batch{session_, options_, {variables.begin(), variables.end()}, listener};
         const std::string_view answer = probe_answer(sql);
         run_statements(batch, answer.empty() ? sql : answer);
@@ -170,21 +166,12 @@ public:
     }
 
     void run_scoped_batch(std::string_view sql, std::span<Variable> variables, BatchListener& listener) override {
-        const Options outer_options = options_;
-        const int64_t outer_tables = session_.catalog.last_temporary_id();
-        const auto leave = [&] {
-            options_ = outer_options;
-            const std::stop_token watched = std::exchange(session_.database.stop, {});
-            session_.catalog.drop_temporary_tables(outer_tables);
-            session_.database.stop = watched;
-        };
-        try {
-            run_batch(sql, variables, listener);
-        } catch (const Error&) {
-            leave();
-            throw;
-        }
-        leave();
+        in_own_scope(session_, options_, [&] { run_batch(sql, variables, listener); });
+    }
+
+    void load_bulk(const BulkRows& rows, BatchListener& listener) override {
+        Batch batch{session_, options_, {}, listener};
+        as_statement(batch, [&] { insert_bulk_rows(batch, rows); });
     }
 
     std::vector<Column> describe_batch(std::string_view sql, Variables variables) override {
@@ -200,6 +187,7 @@ public:
         session_.transactions.rollback();
         session_.catalog.drop_temporary_tables(0);
         session_.last_identity = {};
+        session_.awaited_bulk.reset();
         options_.clear();
     }
 

@@ -24,6 +24,9 @@ public:
     virtual void done(StatementKind kind, std::optional<int64_t> rows) = 0;
 };
 
+// Gives a bulk load's columns to its first argument, once, and then each row to its second.
+using BulkRows = std::function<void(const std::function<void(const std::vector<Column>&)>&, const RowConsumer&)>;
+
 struct EmbeddedSession {
     std::string user;
     int16_t id = 0;  // @@SPID
@@ -39,6 +42,8 @@ public:
     virtual void run_scoped_batch(std::string_view sql, std::span<Variable> variables, BatchListener& listener) = 0;
     // The columns of the batch's first result set, if it has one. Runs nothing.
     virtual std::vector<Column> describe_batch(std::string_view sql, Variables variables) = 0;
+    // Inserts all of the rows or none, as the INSERT BULK that ended the previous batch asked.
+    virtual void load_bulk(const BulkRows& rows, BatchListener& listener) = 0;
     [[nodiscard]] virtual std::string database_name() const = 0;
     [[nodiscard]] virtual bool in_transaction() const = 0;
     // As after a new login: no transaction, temporary table or SET option remains.

@@ -17,6 +17,13 @@ struct Options : std::map<std::string, std::string> {
     }
 };
 
+// What an INSERT BULK statement says of the rows that the client sends next.
+struct BulkTarget {
+    TableName table;
+    std::vector<std::string> columns;
+    bool keeps_nulls = false;  // if not, a NULL gives way to the column's default
+};
+
 // What lasts from one batch to the next.
 struct Session {
     Session(const std::string& path, const EmbeddedSession& who)
@@ -31,6 +38,7 @@ struct Session {
     Transactions transactions;
     int64_t row_count = 0;  // @@ROWCOUNT
     Value last_identity;
+    std::optional<BulkTarget> awaited_bulk;
 };
 
 // What the statements of one batch share.
@@ -39,6 +47,8 @@ struct Batch {
     Options& options;
     std::vector<Variable> variables;
     BatchListener& listener;
+    int nesting = 0;            // of sp_executesql
+    bool is_in_callee = false;  // stays set after an error there, which the callee's own XACT_ABORT has dealt with
 
     // Throws if it was not declared.
     Variable& variable(std::string_view name);

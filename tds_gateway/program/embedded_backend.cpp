@@ -124,11 +124,23 @@ Execution EmbeddedBackend::run(Fragment& fragment, tds::Reply* reply) {
     fragment.scoped ? warehouse_->run_scoped_batch(sql, variables, listener)
                     : warehouse_->run_batch(sql, variables, listener);
     warehouse_->watch(stop_);
+    if (listener.execution == Execution::NotRun) {  // RETURN has skipped the statement that reads the outputs
+        for (Variable& output : fragment.outputs) {
+            const auto assigned = std::ranges::find(variables, output.name, &Variable::name);
+            output.value = assigned == variables.end() ? output.value : assigned->value;
+        }
+    }
     return listener.execution;
 }
 
 std::vector<Column> EmbeddedBackend::describe(const std::string& sql, Variables variables) {
     return warehouse_->describe_batch(sql, fitted(variables));
+}
+
+void EmbeddedBackend::load(const tds::BulkLoad& rows, tds::Reply& reply) {
+    Fragment no_outputs;
+    Listener listener(*this, no_outputs, &reply);
+    warehouse_->load_bulk(std::bind_front(&tds::BulkLoad::read, &rows), listener);
 }
 
 void EmbeddedBackend::pass(const tds::Rpc& /*rpc*/, tds::Reply& /*reply*/) {

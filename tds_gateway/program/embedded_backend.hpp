@@ -19,6 +19,7 @@ public:
     router::Execution run(router::Fragment& fragment, tds::Reply* reply) override;
     std::vector<Column> describe(const std::string& sql, Variables variables) override;
     void pass(const tds::Rpc& rpc, tds::Reply& reply) override;
+    void load(const tds::BulkLoad& rows, tds::Reply& reply) override;
     Warehouse& warehouse() override { return *warehouse_; }
 
 private:

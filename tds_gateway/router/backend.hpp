@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scd_core/warehouse/warehouse.hpp"
+#include "tds_gateway/tds/bulk_load.hpp"
 #include "tds_gateway/tds/reply.hpp"
 
 namespace scd::router {
@@ -42,6 +43,8 @@ public:
     virtual std::vector<Column> describe(const std::string& sql, Variables variables) = 0;
     // An RPC that shares its message with a call. Only for a backend that relays.
     virtual void pass(const tds::Rpc& rpc, tds::Reply& reply) = 0;
+    // The rows that follow INSERT BULK. Only for a backend that does not relay.
+    virtual void load(const tds::BulkLoad& rows, tds::Reply& reply) = 0;
 
     virtual Warehouse& warehouse() = 0;
 };

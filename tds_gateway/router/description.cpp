@@ -1,7 +1,6 @@
 #include "tds_gateway/router/description.hpp"
 
-#include <algorithm>
-
+#include "scd_core/values/system_types.hpp"
 #include "tds_gateway/tds/wire_type.hpp"
 
 namespace scd::router {
@@ -13,32 +12,12 @@ constexpr SqlType sysname = nvarchar_type(128);
 constexpr SqlType smallint{SmallInt};
 constexpr SqlType tinyint{TinyInt};
 
-// As in sys.types. A time's precision is that at scale 0.
-struct SystemType {
-    TypeKind kind;
-    int64_t id;
-    int64_t precision = 0;
-    int64_t scale = 0;
-};
-
-// clang-format off
-constexpr SystemType system_types[] = {
-    {Bit, 104, 1}, {TinyInt, 48, 3}, {SmallInt, 52, 5}, {Int, 56, 10}, {BigInt, 127, 19}, {Decimal, 106},
-    {SmallMoney, 122, 10, 4}, {Money, 60, 19, 4}, {Real, 59, 24}, {Float, 62, 53}, {Date, 40, 10}, {Time, 41, 8},
-    {SmallDateTime, 58, 16}, {DateTime, 61, 23, 3}, {DateTime2, 42, 19}, {DateTimeOffset, 43, 26}, {Char, 175},
-    {VarChar, 167}, {NChar, 239}, {NVarChar, 231}, {Binary, 173}, {VarBinary, 165}, {UniqueIdentifier, 36},
-};
-// clang-format on
-
 std::vector<std::pair<Column, Value>> describe(const Column& column, int64_t ordinal, const tds::Collation& collation,
                                                const Value& collation_name) {
     const tds::WireType wire = tds::wire_type(column.type, collation);
     const SqlType type = tds::sql_type(wire);
-    const SystemType& system = *std::find_if(std::begin(system_types), std::end(system_types),
-                                             [&](const SystemType& entry) { return entry.kind == type.kind; });
-    const auto size =
-        static_cast<int64_t>(wire.size - (type.has_time_scale() ? tds::time_size(7) - tds::time_size(type.scale) : 0));
-    const int64_t fraction = type.has_time_scale() && type.scale > 0 ? type.scale + 1 : 0;
+    const values::SystemType system = values::system_type(type);
+    const int64_t tds_length = type.kind == Decimal ? 17 : type.length == max_length ? wire.size : system.size;
     const auto if_text = [&](const Value& value) { return type.is_text() ? value : Value(); };
     const Value no = int64_t{0};
     return {
@@ -48,9 +27,9 @@ std::vector<std::pair<Column, Value>> describe(const Column& column, int64_t ord
         {{"is_nullable", bit_type}, int64_t{1}},
         {{"system_type_id", int_type}, system.id},
         {{"system_type_name", nvarchar_type(256)}, type_name(type)},
-        {{"max_length", smallint}, type.length == max_length ? -1 : size},
-        {{"precision", tinyint}, system.precision + type.precision + fraction},
-        {{"scale", tinyint}, system.scale + type.scale},
+        {{"max_length", smallint}, system.size},
+        {{"precision", tinyint}, system.precision},
+        {{"scale", tinyint}, system.scale},
         {{"collation_name", sysname}, if_text(collation_name)},
         {{"user_type_id", int_type}, {}},
         {{"user_type_database", sysname}, {}},
@@ -78,7 +57,7 @@ std::vector<std::pair<Column, Value>> describe(const Column& column, int64_t ord
         {{"order_by_is_descending", smallint}, {}},
         {{"order_by_list_length", smallint}, {}},
         {{"tds_type_id", int_type}, int64_t{wire.id}},
-        {{"tds_length", int_type}, type.kind == Decimal ? 17 : size},
+        {{"tds_length", int_type}, tds_length},
         {{"tds_collation_id", int_type}, if_text(int64_t{static_cast<int32_t>(tds::Reader(collation).u32())})},
         {{"tds_collation_sort_id", tinyint}, if_text(int64_t{collation[4]})},
     };

@@ -183,6 +183,10 @@ std::vector<Column> RemoteBackend::describe(const std::string& sql, Variables va
     return columns;
 }
 
+void RemoteBackend::load(const tds::BulkLoad& /*rows*/, tds::Reply& /*reply*/) {
+    throw std::logic_error("A bulk load for a server is relayed.");
+}
+
 void RemoteBackend::pass(const tds::Rpc& rpc, tds::Reply& reply) {
     tds::TokenScanner scanner;
     const auto read = [&](const Token& token) {

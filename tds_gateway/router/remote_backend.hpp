@@ -14,6 +14,7 @@ public:
     Execution run(Fragment& fragment, tds::Reply* reply) override;
     std::vector<Column> describe(const std::string& sql, Variables variables) override;
     void pass(const tds::Rpc& rpc, tds::Reply& reply) override;
+    void load(const tds::BulkLoad& rows, tds::Reply& reply) override;
 
 protected:
     struct Outgoing {

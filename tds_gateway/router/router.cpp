@@ -37,7 +37,7 @@ bool Router::may_serve(const tds::Request& request) {
     return may_be_ours(request, circumstances());
 }
 
-bool Router::serve(const tds::Request& request, const tds::Reply::Sink& sink) {
+bool Router::serve(const tds::Request& request, const tds::BulkLoad& rows, const tds::Reply::Sink& sink) {
     const Verdict verdict = classify(request, circumstances());
     if (std::holds_alternative<Relay>(verdict)) {
         return false;
@@ -56,7 +56,7 @@ bool Router::serve(const tds::Request& request, const tds::Reply::Sink& sink) {
     if (const auto* rpcs = std::get_if<Rpcs>(&verdict)) {
         run_rpcs(*rpcs, request, reply);
     } else {
-        attempt(reply, [&] { run(verdict, request, reply); });
+        attempt(reply, [&] { run(verdict, request, rows, reply); });
     }
     reply.finish();
     return true;
@@ -66,14 +66,14 @@ Circumstances Router::circumstances() const {
     return {caller_.backend.relays(), [this](int64_t handle) { return prepared_.contains(handle); }};
 }
 
-void Router::run(const Verdict& verdict, const tds::Request& request, tds::Reply& reply) {
+void Router::run(const Verdict& verdict, const tds::Request& request, const tds::BulkLoad& rows, tds::Reply& reply) {
     if (const auto* batch = std::get_if<SqlBatch>(&verdict)) {
         Scope scope;
         Interpreter(caller_, request, reply).run(batch->sql, scope);
     } else if (const auto* transaction = std::get_if<tds::TransactionRequest>(&verdict)) {
         serve_transaction(*transaction, reply);
     } else if (std::holds_alternative<BulkLoad>(verdict)) {
-        fail("The embedded warehouse takes no bulk loads. Use INSERT.");
+        caller_.backend.load(rows, reply);
     } else {
         fail("{}", std::get<Unreadable>(verdict).reason);
     }

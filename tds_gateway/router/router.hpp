@@ -15,8 +15,8 @@ public:
     // Looks quickly, without blocking. If false, the request must be relayed.
     bool may_serve(const tds::Request& request);
     // Blocks. False if the request must be relayed after all; then nothing has been done.
-    // Throws ConnectionLost, after it has replied, if the warehouse is gone.
-    bool serve(const tds::Request& request, const tds::Reply::Sink& sink);
+    // Throws ConnectionLost, after it has replied, if the warehouse is gone. Only a bulk load reads `rows`.
+    bool serve(const tds::Request& request, const tds::BulkLoad& rows, const tds::Reply::Sink& sink);
 
 private:
     struct Prepared {
@@ -28,7 +28,7 @@ private:
     };
 
     [[nodiscard]] Circumstances circumstances() const;
-    void run(const Verdict& verdict, const tds::Request& request, tds::Reply& reply);
+    void run(const Verdict& verdict, const tds::Request& request, const tds::BulkLoad& rows, tds::Reply& reply);
     void run_rpcs(const Rpcs& rpcs, const tds::Request& request, tds::Reply& reply);
     void pass(const tds::Rpc& rpc, tds::Reply& reply);
     void release(int64_t handle);

@@ -59,12 +59,6 @@ Task<> Conversation::answer(tds::Request& request) {
 
 Task<bool> Conversation::offer_to_router(tds::Request& request) {
     Wakeup& wakeup = *peer_.channel().wakeup();
-    while (!request.complete) {  // a bulk load, which the router refuses
-        request.payload.clear();
-        if (!peer_.pump() && !request.complete) {
-            co_await wakeup.wait();
-        }
-    }
     tds::MessageWriter message(tds::PacketType::Reply, peer_.framing(),
                                [&](tds::ByteView packet) { peer_.send(packet); });
     Bytes ending;
@@ -76,16 +70,26 @@ Task<bool> Conversation::offer_to_router(tds::Request& request) {
             on_io_thread(executor, deliver(message, tokens, urgency));
         }
     };
+    const auto next_piece = [&] {
+        tds::Piece piece;
+        on_io_thread(executor, receive(request, piece));
+        return piece;
+    };
+    const tds::BulkLoad rows{next_piece, state_.settings.max_request_mib * tds::mebibyte};
     bool served = true;
     std::optional<ConnectionLost> lost;
     const std::function<void()> job = [&] {
         try {
-            served = router_.serve(request, sink);
+            served = router_.serve(request, rows, sink);
         } catch (const ConnectionLost& error) {
             lost = error;
         }
     };
     co_await off_io_thread(wakeup, job);
+    while (!request.complete) {  // the rest of a bulk load that failed, which the client sends before it listens
+        request.payload.clear();
+        co_await await_input(request);
+    }
     if (served) {
         co_await deliver(message, ending, Urgency::Last);
     }
@@ -93,6 +97,24 @@ Task<bool> Conversation::offer_to_router(tds::Request& request) {
         throw ConnectionLost(*lost);
     }
     co_return served;
+}
+
+Task<> Conversation::await_input(const tds::Request& request) {
+    while (request.payload.empty() && !request.complete) {
+        if (!peer_.pump() && !request.complete) {
+            co_await peer_.channel().wakeup()->wait();
+        }
+    }
+}
+
+Task<> Conversation::receive(tds::Request& request, tds::Piece& piece) {
+    co_await await_input(request);
+    if (request.withdrawn) {
+        throw Cancelled();
+    }
+    piece.bytes.swap(request.payload);
+    piece.is_last = request.complete;
+    peer_.pump();
 }
 
 Task<> Conversation::deliver(tds::MessageWriter& message, tds::ByteView tokens, Urgency urgency) {

@@ -21,6 +21,9 @@ public:
 private:
     Task<> answer(tds::Request& request);
     Task<bool> offer_to_router(tds::Request& request);
+    Task<> await_input(const tds::Request& request);
+    // Takes what has arrived of a bulk load.
+    Task<> receive(tds::Request& request, tds::Piece& piece);
     Task<> deliver(tds::MessageWriter& message, tds::ByteView tokens, tds::Reply::Urgency urgency);
 
     uint64_t connection_;

@@ -42,6 +42,14 @@ void TokenScanner::feed(ByteView piece, bool ends_message, const TokenConsumer& 
     }
 }
 
+std::vector<Column> TokenScanner::columns() const {
+    std::vector<Column> columns;
+    for (size_t at = 0; at < types_.size(); ++at) {
+        columns.push_back({names_[at], sql_type(types_[at])});
+    }
+    return columns;
+}
+
 Row TokenScanner::decode(const Token& row) const {
     Row values(types_.size());
     Reader reader(row.bytes);
@@ -96,7 +104,7 @@ void TokenScanner::skip_token(Reader& reader, TokenType type) {
             reader.skip(reader.u16());
             return;
     }
-    throw ProtocolError(fmt::format("The warehouse sent the unknown token 0x{:02X}.", static_cast<int>(type)));
+    throw ProtocolError(fmt::format("The TDS token 0x{:02X} is unknown.", static_cast<int>(type)));
 }
 
 void TokenScanner::read_columns(Reader& reader) {

@@ -11,9 +11,12 @@ class TokenScanner {
 public:
     // A token's bytes last only until `consume` returns.
     void feed(ByteView piece, bool ends_message, const TokenConsumer& consume);
+    // What has been fed, and is not yet known to be a whole token.
+    [[nodiscard]] ByteView pending() const { return pending_.view(); }
 
     // Those of the latest result set.
     [[nodiscard]] const std::vector<std::string>& column_names() const { return names_; }
+    [[nodiscard]] std::vector<Column> columns() const;
     [[nodiscard]] Row decode(const Token& row) const;
 
 private:

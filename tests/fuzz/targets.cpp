@@ -9,6 +9,7 @@
 #include "scd_core/sql/quoting.hpp"
 #include "tds_gateway/router/route.hpp"
 #include "tds_gateway/router/split.hpp"
+#include "tds_gateway/tds/bulk_load.hpp"
 #include "tds_gateway/tds/login.hpp"
 #include "tds_gateway/tds/multiplexer.hpp"
 #include "tds_gateway/tds/prelogin.hpp"
@@ -80,6 +81,16 @@ void reply(ByteView input) {
     scanner.feed(input.subspan(input.size() / 3), true, read);
 }
 
+void bulk_load(ByteView input) {
+    size_t width = 0;
+    BulkLoad{[&] {
+                 return Piece{{input.begin(), input.end()}, true};
+             },
+             input.size()}
+        .read([&](const std::vector<Column>& columns) { width = columns.size(); },
+              [&](const Row& row) { promise(row.size() == width, "a row is as wide as the list of columns"); });
+}
+
 // Requests start, answer and finish in between the pieces of input, at a pace that the first byte sets.
 void multiplex(ByteView input, bool mars) {
     MemoryBudget budget(4096);
@@ -120,6 +131,7 @@ void tds_messages(ByteView input) {
                 request(reader.rest());
                 break;
             default:
+                tolerate([&] { bulk_load(reader.rest()); });
                 reply(reader.rest());
         }
     });

@@ -27,7 +27,7 @@ def digits(count):
 
 def slow_query(warehouse):
     """Endless, but for a T-SQL server: Babelfish reads an attention only when the running statement has ended."""
-    count = 10 if warehouse.kind == "embedded" else 7
+    count = 7 if warehouse.kind == "t-sql" else 10
     return f"SELECT MAX({' + '.join(f'd{at}.n' for at in range(count))} + 0.5) {digits(count)}"
 
 

@@ -10,6 +10,7 @@ pytestmark = pytest.mark.concurrent
 STUCK_ROWS = "SELECT COUNT(*) FROM dbo.Stuck"
 
 
+@pytest.mark.also_chained
 def test_attention_rolls_a_load_back(raw, client, warehouse):
     shops.create_slow(lambda sql: raw.batch(sql).ok(), warehouse)
     raw.send(m.RPC, m.rpc("scd.LoadSlow"))
@@ -47,7 +48,7 @@ def test_attention_interrupts_the_statement_that_is_running(start_front, gateway
             assert caller.batch(f"SELECT @@TRANCOUNT, ({STUCK_ROWS})").rows == [(1, 0)]
 
 
-@pytest.mark.only("t-sql")
+@pytest.mark.only("t-sql", "chained")
 def test_a_lost_warehouse_ends_the_connection(start_gateway, warehouse):
     with Proxy(warehouse.address) as proxy:
         gateway = start_gateway(warehouse=warehouse.at(proxy.address))

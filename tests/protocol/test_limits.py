@@ -115,7 +115,7 @@ def test_malformed_input_ends_only_its_own_connection(gateway, raw):
 def test_unreadable_or_deeply_nested_requests_get_an_error(raw):
     assert "ends too early" in raw.send(m.RPC, m.rpc("scd.Help", "Help")[:-3]).reply().errors[0]
     assert "too many parameters" in raw.call("scd.Help", *[1] * 3000).errors[0]
-    assert "bulk loads" in raw.send(m.BULK, bytes(2_000_000)).reply().errors[0]
+    assert "no INSERT BULK" in raw.send(m.BULK, bytes(2_000_000)).reply().errors[0]
     assert "at most 10000 scd calls" in raw.batch("EXEC scd.Help " * 10_001).errors[0]
     nested = "EXEC scd.Help"
     for depth in range(1, 10):

@@ -11,6 +11,8 @@ from support.gateway import Certificate, Gateway
 from support.warehouses import SERVER, Server, Warehouse
 
 KINDS = ["embedded", "t-sql"]
+# A second gateway, on the embedded warehouse, stands where the server would. Loads reach it through FreeTDS.
+CHAINED = pytest.param("chained", marks=pytest.mark.concurrent)
 
 
 def pytest_addoption(parser):
@@ -21,7 +23,9 @@ def pytest_generate_tests(metafunc):
     only = metafunc.definition.get_closest_marker("only")
     chosen = any("warehouse" in mark.args[0] for mark in metafunc.definition.iter_markers("parametrize"))
     if "warehouse" in metafunc.fixturenames and not chosen:
-        metafunc.parametrize("warehouse", list(only.args) if only else KINDS, indirect=True)
+        kinds = list(only.args) if only else [*KINDS]
+        kinds += ["chained"] if metafunc.definition.get_closest_marker("also_chained") else []
+        metafunc.parametrize("warehouse", [CHAINED if kind == "chained" else kind for kind in kinds], indirect=True)
 
 
 def pytest_unconfigure(config):
@@ -55,10 +59,15 @@ def server():
 
 
 @pytest.fixture
-def warehouse(request, tmp_path):
+def warehouse(request, program, certificate, tmp_path):
     """An empty database."""
+    embedded = Warehouse("embedded", "warehouse", path=str(tmp_path / "warehouse.db"))
     if request.param == "embedded":
-        yield Warehouse("embedded", "warehouse", path=str(tmp_path / "warehouse.db"))
+        yield embedded
+    elif request.param == "chained":
+        behind = Gateway(program, embedded, certificate, tmp_path / "behind.log")
+        yield Warehouse("chained", embedded.database, behind.address)
+        behind.stop()
     else:
         with request.getfixturevalue("server").scratch_database() as database:
             yield database

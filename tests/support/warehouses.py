@@ -22,9 +22,9 @@ def split_address(address):
 
 @dataclasses.dataclass
 class Warehouse:
-    kind: str  # "embedded" or "t-sql"
+    kind: str  # "embedded", "t-sql" or "chained"
     database: str
-    address: str = ""  # of a T-SQL server
+    address: str = ""  # of a T-SQL server, or of the gateway that stands in its place
     path: str = ""  # of an embedded file
     user: str = USER
     password: str = PASSWORD

@@ -110,39 +110,6 @@ void catch_up_identity(Database& database, StoredTable& table, const TableColumn
     }
 }
 
-int64_t insert_rows(Batch& batch, StoredTable& table, const Columns& given, const Query& rows) {
-    Session& session = batch.session;
-    std::vector<std::string> names;
-    std::vector<std::string> values;
-    for (const TableColumn& column : table.columns) {
-        const auto at = static_cast<size_t>(std::find(given.begin(), given.end(), &column) - given.begin());
-        if (&column == table.rowversion_column()) {
-            names.push_back(quoted(column.name));
-            values.emplace_back(new_rowversion);
-        } else if (!column.generated) {
-            names.push_back(quoted(column.name));
-            const Expression otherwise = at < given.size() ? Expression()
-                                         : column.identity ? Expression{"next_identity()", bigint_type}
-                                                           : default_of(batch, table, column);
-            values.push_back(never_null(at < given.size() ? rows.items[at].sql : written(otherwise, table.name, column),
-                                        table, column));
-        }
-    }
-    session.database.identity = table.identity;
-    const int64_t count = write_rows(batch, table,
-                                     fmt::format("{}INSERT INTO {} ({}) SELECT {}{}{}", rows.with, table.sql(),
-                                                 join(names, ", "), join(values, ", "), rows.clauses, rows.limit));
-    if (const TableColumn* column = table.identity_column(); column != nullptr && count > 0) {
-        table.identity = session.database.identity;
-        if (std::find(given.begin(), given.end(), column) != given.end()) {
-            catch_up_identity(session.database, table, *column);
-        }
-        session.last_identity = table.identity.next - table.identity.step;
-        session.catalog.save_identity(table);
-    }
-    return count;
-}
-
 // The rows that an UPDATE or DELETE changes.
 struct Target {
     StoredTable table;
@@ -206,6 +173,39 @@ Expression take_new_value(Batch& batch, Translator& translator, Cursor& cursor, 
 }
 
 }  // namespace
+
+int64_t insert_rows(Batch& batch, StoredTable& table, const Columns& given, const Query& rows) {
+    Session& session = batch.session;
+    std::vector<std::string> names;
+    std::vector<std::string> values;
+    for (const TableColumn& column : table.columns) {
+        const auto at = static_cast<size_t>(std::find(given.begin(), given.end(), &column) - given.begin());
+        if (&column == table.rowversion_column()) {
+            names.push_back(quoted(column.name));
+            values.emplace_back(new_rowversion);
+        } else if (!column.generated) {
+            names.push_back(quoted(column.name));
+            const Expression otherwise = at < given.size() ? Expression()
+                                         : column.identity ? Expression{"next_identity()", bigint_type}
+                                                           : default_of(batch, table, column);
+            values.push_back(never_null(at < given.size() ? rows.items[at].sql : written(otherwise, table.name, column),
+                                        table, column));
+        }
+    }
+    session.database.identity = table.identity;
+    const int64_t count = write_rows(batch, table,
+                                     fmt::format("{}INSERT INTO {} ({}) SELECT {}{}{}", rows.with, table.sql(),
+                                                 join(names, ", "), join(values, ", "), rows.clauses, rows.limit));
+    if (const TableColumn* column = table.identity_column(); column != nullptr && count > 0) {
+        table.identity = session.database.identity;
+        if (std::find(given.begin(), given.end(), column) != given.end()) {
+            catch_up_identity(session.database, table, *column);
+        }
+        session.last_identity = table.identity.next - table.identity.step;
+        session.catalog.save_identity(table);
+    }
+    return count;
+}
 
 int64_t insert(Batch& batch, Translator& translator, Cursor& cursor, const std::string& with) {
     const std::string limit = limit_of(batch, translator.top_clause(cursor));

@@ -5,13 +5,6 @@
 namespace scd::embedded {
 namespace {
 
-Value evaluate(Batch& batch, const Expression& expression) {
-    if (expression.constant || batch.only_describes()) {
-        return expression.constant.value_or(Value());
-    }
-    return from_stored(batch.session.database.rows("SELECT " + expression.sql).at(0).at(0), expression.type);
-}
-
 void set_variable(Batch& batch, Cursor& cursor) {
     Variable& variable = batch.variable(cursor.take().text);
     const std::string_view operation = cursor.accept_any({"=", "+=", "-=", "*=", "/="});
@@ -48,6 +41,9 @@ void set_option(Batch& batch, const std::string& name, const std::string& value)
     }
     const bool is_number = name == "ROWCOUNT" || name == "LOCK_TIMEOUT" || name == "TEXTSIZE";
     batch.options[name] = is_number ? to_text(convert(value, varchar_type(), int_type)) : value;
+    if (name == "LOCK_TIMEOUT") {
+        batch.session.database.patience = lock_patience(batch.options);
+    }
 }
 
 // [TRAN | TRANSACTION | WORK] [name]
@@ -62,6 +58,18 @@ std::string take_transaction_name(Batch& batch, Cursor& cursor) {
 }
 
 }  // namespace
+
+Value evaluate(Batch& batch, const Expression& expression) {
+    if (expression.constant || batch.only_describes()) {
+        return expression.constant.value_or(Value());
+    }
+    return from_stored(batch.session.database.rows("SELECT " + expression.sql).at(0).at(0), expression.type);
+}
+
+std::chrono::milliseconds lock_patience(const Options& options) {
+    const std::chrono::milliseconds timeout(std::stoll(options.get("LOCK_TIMEOUT", "-1")));
+    return timeout.count() < 0 ? std::chrono::milliseconds::max() : timeout;
+}
 
 void assign(Variable& variable, Value value, const SqlType& type) {
     require_convertible(type, variable.type);

@@ -6,10 +6,12 @@
 
 namespace scd::embedded {
 
-// The tokens of IF @@TRANCOUNT > 0, which stay at the front of their statement.
-inline constexpr size_t transaction_test_size = 4;
+struct GuardedStatement {
+    sql::Tokens condition;  // of the IF before it; empty if there is none
+    sql::Tokens body;
+};
 
 // Splits a batch into its statements, which need no semicolons. Throws for a kind of statement that cannot be run.
-std::vector<sql::Tokens> split_statements(sql::Tokens batch);
+std::vector<GuardedStatement> split_statements(sql::Tokens batch);
 
 }  // namespace scd::embedded

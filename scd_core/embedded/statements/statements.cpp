@@ -83,12 +83,21 @@ bool reads_table(sql::Tokens query) {
     return std::ranges::adjacent_find(query, names_table) != query.end();
 }
 
+bool holds(Batch& batch, Cursor condition) {
+    const Expression test = Translator(batch).condition(condition);
+    condition.expect_end();
+    batch.session.row_count = 0;
+    return evaluate(batch, {"iif(" + test.sql + ", 1, 0)", int_type}) == Value(int64_t{1});
+}
+
 void run_statement(Batch& batch, Cursor cursor) {
-    if (cursor.at("IF")) {
-        if (batch.session.transactions.depth() == 0) {
-            return;
-        }
-        cursor.rest = cursor.rest.subspan(transaction_test_size);
+    if (!cursor.accept_any({"EXEC", "EXECUTE"}).empty()) {
+        execute(batch, cursor);
+        return;
+    }
+    if (cursor.accept_all({"INSERT", "BULK"})) {
+        insert_bulk(batch, cursor);
+        return;
     }
     for (const Handler& handler : handlers) {
         if (cursor.accept(handler.word)) {
@@ -138,19 +147,35 @@ std::string row_count_limit(const Batch& batch) {
     return count == "0" ? "" : " LIMIT " + count;
 }
 
+void as_statement(Batch& batch, const std::function<void()>& work) {
+    batch.session.database.check_stop();
+    try {
+        work();
+    } catch (const Error&) {
+        Transactions& transactions = batch.session.transactions;
+        const bool aborts = batch.options.get("XACT_ABORT") == "ON" && !batch.is_in_callee;
+        if (transactions.is_lost() || (transactions.depth() > 0 && aborts)) {
+            transactions.rollback();
+            batch.listener.transaction(TransactionChange::RolledBack);
+        }
+        throw;
+    }
+}
+
 void run_statements(Batch& batch, std::string_view sql) {
     const std::vector<sql::Token> tokens = sql::tokenize(sql);
-    for (const sql::Tokens statement : split_statements(tokens)) {
-        batch.session.database.check_stop();
-        try {
-            run_statement(batch, Cursor(statement));
-        } catch (const Error&) {
-            Transactions& transactions = batch.session.transactions;
-            if (transactions.is_lost() || (transactions.depth() > 0 && batch.options.get("XACT_ABORT") == "ON")) {
-                transactions.rollback();
-                batch.listener.transaction(TransactionChange::RolledBack);
+    for (const GuardedStatement& statement : split_statements(tokens)) {
+        bool returns = false;
+        as_statement(batch, [&] {
+            if (!statement.condition.empty() && !holds(batch, Cursor(statement.condition))) {
+                return;
             }
-            throw;
+            Cursor cursor(statement.body);
+            returns = cursor.accept("RETURN");
+            returns ? cursor.expect_end() : run_statement(batch, cursor);
+        });
+        if (returns) {
+            return;
         }
     }
 }

@@ -133,6 +133,12 @@ void Statement::bind(const Row& parameters) {
         ++position;
         if (const auto* number = std::get_if<int64_t>(&value)) {
             sqlite3_bind_int64(handle_.get(), position, *number);
+        } else if (const auto* real = std::get_if<double>(&value)) {
+            sqlite3_bind_double(handle_.get(), position, *real);
+        } else if (const auto* bytes = std::get_if<Bytes>(&value)) {
+            // A null pointer would bind NULL.
+            sqlite3_bind_blob64(handle_.get(), position, bytes->empty() ? static_cast<const void*>("") : bytes->data(),
+                                bytes->size(), SQLITE_TRANSIENT);
         } else if (is_null(value)) {
             sqlite3_bind_null(handle_.get(), position);
         } else {

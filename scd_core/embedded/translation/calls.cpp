@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "scd_core/base/text.hpp"
+#include "scd_core/embedded/translation/catalog_views.hpp"
 #include "scd_core/embedded/translation/functions.hpp"
 #include "scd_core/embedded/translation/server_facts.hpp"
 #include "scd_core/embedded/translation/translator.hpp"
@@ -138,6 +139,7 @@ std::string Translator::window(Cursor& cursor) {
 
 Expression Translator::session_fact(const std::string& name, const Expressions& arguments) {
     std::optional<Expression> fact = server_fact(name, arguments, batch_);
+    fact = fact ? fact : catalog_function(name, arguments);
     if (!fact) {
         unsupported("the function {}", name);
     }

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "scd_core/base/text.hpp"
+#include "scd_core/base/zones.hpp"
 #include "scd_core/embedded/translation/cursor.hpp"
 #include "scd_core/embedded/value_rules.hpp"
 
@@ -26,7 +27,6 @@ const std::map<std::string, Expression>& fixed_facts() {
         {"@@DATEFIRST", whole(7, TypeKind::TinyInt)},
         {"@@MAX_PRECISION", whole(38, TypeKind::TinyInt)},
         {"@@ERROR", whole(0)},  // a batch stops at its first error
-        {"@@NESTLEVEL", whole(0)},
         {"CURRENT_USER", text_constant("dbo")},
         {"SESSION_USER", text_constant("dbo")},
         {"USER", text_constant("dbo")},
@@ -105,6 +105,32 @@ Expression number_option(const Call& call, const char* otherwise) {
     return converted(text_constant(call.batch.options.get(call.name.substr(2), otherwise)), int_type);
 }
 
+Expression option_bits(const Call& call) {
+    struct Option {
+        const char* name;
+        int64_t bit;
+        const char* at_login;
+    };
+    static constexpr Option options[] = {
+        {"IMPLICIT_TRANSACTIONS", 2, "OFF"},
+        {"ANSI_WARNINGS", 8, "ON"},
+        {"ANSI_PADDING", 16, "ON"},
+        {"ANSI_NULLS", 32, "ON"},
+        {"ARITHABORT", 64, "ON"},
+        {"QUOTED_IDENTIFIER", 256, "ON"},
+        {"NOCOUNT", 512, "OFF"},
+        {"ANSI_NULL_DFLT_ON", 1024, "ON"},
+        {"CONCAT_NULL_YIELDS_NULL", 4096, "ON"},
+        {"NUMERIC_ROUNDABORT", 8192, "OFF"},
+        {"XACT_ABORT", 16384, "OFF"},
+    };
+    int64_t bits = 0;
+    for (const Option& option : options) {
+        bits |= call.batch.options.get(option.name, option.at_login) == "ON" ? option.bit : 0;
+    }
+    return whole(bits);
+}
+
 // clang-format off
 constexpr std::pair<std::string_view, Expression (*)(const Call&)> live_facts[] = {
     {"GETDATE", local_now},
@@ -126,6 +152,9 @@ constexpr std::pair<std::string_view, Expression (*)(const Call&)> live_facts[] 
     {"XACT_STATE", [](const Call& call) { return whole(std::min(call.batch.session.transactions.depth(), 1)); }},
     {"@@LOCK_TIMEOUT", [](const Call& call) { return number_option(call, "-1"); }},
     {"@@TEXTSIZE", [](const Call& call) { return number_option(call, "2147483647"); }},
+    {"@@NESTLEVEL", [](const Call& call) { return whole(2 * int64_t{call.batch.nesting}); }},  // sp_executesql adds two
+    {"@@OPTIONS", option_bits},
+    {"CURRENT_TIMEZONE_ID", [](const Call& /*unused*/) { return text_constant(own_zone_name()); }},
     {"DB_NAME", [](const Call& call) { return text_constant(call.batch.session.catalog.database_name()); }},
     {"OBJECT_ID", object_id},
     {"MIN_ACTIVE_ROWVERSION", [](const Call& call) {

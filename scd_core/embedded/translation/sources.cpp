@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "scd_core/base/text.hpp"
+#include "scd_core/embedded/translation/catalog_views.hpp"
 #include "scd_core/embedded/translation/server_facts.hpp"
 #include "scd_core/embedded/translation/translator.hpp"
 #include "scd_core/embedded/value_rules.hpp"
@@ -46,6 +47,21 @@ Source source_of(std::vector<Expressions> rows) {
     }
     const auto row_sql = [](const Expressions& row) { return "(" + join(row, ", ", &Expression::sql) + ")"; };
     source.sql = "(VALUES " + join(rows, ", ", row_sql) + ")";
+    return source;
+}
+
+Source source_of(const ResultSet& result) {
+    Source source;
+    for (const Column& column : result.columns) {
+        source.columns.push_back(
+            {.sql = fmt::format("column{}", source.columns.size() + 1), .type = column.type, .name = column.name});
+    }
+    const auto row_sql = [](const Row& row) {
+        return "(" + join(row, ", ", [](const Value& value) { return constant(value, {}).sql; }) + ")";
+    };
+    // VALUES needs a row.
+    source.sql = result.rows.empty() ? "(SELECT * FROM (VALUES " + row_sql(Row(result.columns.size())) + ") WHERE 0)"
+                                     : "(VALUES " + join(result.rows, ", ", row_sql) + ")";
     return source;
 }
 
@@ -145,6 +161,12 @@ Source Translator::named_source(const TableName& name) {
     if (table && !table->has_query()) {
         return source_of(*table);
     }
+    // sys.columns translates every view, so no view may read it.
+    if (const auto rows = table || is_in_view_ ? std::nullopt : catalog_view(batch_, name)) {
+        Source view = source_of(*rows);
+        view.name = name;
+        return view;
+    }
     const std::string text = table ? table->view_query : std::string(system_view(name));
     if (text.empty() && (same_name(name.schema, "sys") || same_name(name.schema, "INFORMATION_SCHEMA"))) {
         unsupported("the system view {}", name.shown());
@@ -164,6 +186,7 @@ Query Translator::view_query(const std::string& text) {
     Translator translator(own);
     translator.depth_ = depth_ + 2;
     translator.aliases_ = aliases_;
+    translator.is_in_view_ = true;
     const std::vector<sql::Token> tokens = sql::tokenize(text);
     Cursor cursor(tokens);
     const std::vector<std::string> names = cursor.at("(") ? cursor.names() : std::vector<std::string>();

@@ -111,6 +111,7 @@ private:
     int aliases_ = 0;
     int depth_ = 0;
     bool is_stored_ = false;
+    bool is_in_view_ = false;
 };
 
 // Counts one level of nesting for as long as it lives, and refuses too many.

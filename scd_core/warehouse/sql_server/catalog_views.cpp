@@ -8,15 +8,17 @@
 namespace scd::catalog_views {
 namespace {
 
-// An alias type stands for its base type, but the built-in CLR types all share one. For a view, sys.columns keeps the
-// types of the day it was made, so it is also described, if the caller may read it.
+// An alias type stands for its base type, but the built-in CLR types all share one.
 constexpr std::string_view table_query =
     "DECLARE @id int = OBJECT_ID({name}); IF @id IS NULL RETURN; "
     "SELECT @id, OBJECT_SCHEMA_NAME(@id, {database_id}), OBJECT_NAME(@id, {database_id}); "
     "SELECT name, TYPE_NAME(CASE WHEN system_type_id = 240 THEN user_type_id ELSE system_type_id END), "
     "max_length, precision, scale, collation_name, is_nullable, is_identity, "
     "CASE WHEN is_computed = 1 OR generated_always_type <> 0 THEN 1 ELSE 0 END, default_object_id, column_id "
-    "FROM {sys}.columns WHERE object_id = @id ORDER BY column_id; "
+    "FROM {sys}.columns WHERE object_id = @id ORDER BY column_id; ";
+// For a view, a server's sys.columns keeps the types of the day it was made, so it is also described, if the caller
+// may read it.
+constexpr std::string_view view_query =
     "IF NOT EXISTS (SELECT 1 FROM {sys}.views WHERE object_id = @id) RETURN; "
     "IF HAS_PERMS_BY_NAME({name}, 'OBJECT', 'SELECT') = 0 RETURN; "
     "DECLARE @all nvarchar(max) = N'SELECT * FROM ' + {name}; EXEC sp_describe_first_result_set @all";
@@ -91,8 +93,12 @@ std::optional<Table> find_table(Warehouse& warehouse, const TableName& name) {
         return find_temporary_table(warehouse, name);
     }
     std::optional<Table> table;
-    const std::string query = fmt::format(table_query, fmt::arg("name", sql::quote_text(name.quoted())),
-                                          fmt::arg("database_id", database_id_of(name)), fmt::arg("sys", sys_of(name)));
+    std::string query = fmt::format(table_query, fmt::arg("name", sql::quote_text(name.quoted())),
+                                    fmt::arg("database_id", database_id_of(name)), fmt::arg("sys", sys_of(name)));
+    if (warehouse.engine() != Engine::Embedded) {
+        query +=
+            fmt::format(view_query, fmt::arg("name", sql::quote_text(name.quoted())), fmt::arg("sys", sys_of(name)));
+    }
     warehouse.query(query, {}, [&](const Row& row) {
         if (table && row.size() > catalog_row_width) {
             refresh_column(*table, row);

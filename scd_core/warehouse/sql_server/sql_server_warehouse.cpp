@@ -17,6 +17,7 @@ using sql::quote_text;
 constexpr int64_t azure_database_edition = 5;
 constexpr int64_t managed_instance_edition = 8;
 constexpr int64_t fabric_edition = 11;
+constexpr std::string_view embedded_edition = "scd-gateway embedded warehouse";  // behind another gateway
 constexpr int64_t read_uncommitted = 1;
 constexpr int64_t snapshot = 5;
 
@@ -26,10 +27,15 @@ public:
 
     Engine engine() override {
         if (!engine_) {
-            const int64_t edition = number_from("SELECT CAST(SERVERPROPERTY('EngineEdition') AS int)");
-            engine_ = edition == fabric_edition ? Engine::Fabric : Engine::SqlServer;
+            client_.run(
+                "SELECT CAST(SERVERPROPERTY('EngineEdition') AS int), CAST(SERVERPROPERTY('Edition') AS nvarchar(128))",
+                [&](const Row& row) {
+                    engine_ = row[0] == Value(fabric_edition)       ? Engine::Fabric
+                              : to_text(row[1]) == embedded_edition ? Engine::Embedded
+                                                                    : Engine::SqlServer;
+                });
         }
-        return *engine_;
+        return engine_.value();
     }
 
     void watch(std::stop_token stop) override { client_.watch(std::move(stop)); }
