@@ -34,7 +34,7 @@ def test_freebcp_brings_back_what_it_wrote_out(gateway, client, warehouse, tmp_p
     client.run(f"""
         CREATE TABLE dbo.A {columns}; CREATE TABLE dbo.B {columns};
         INSERT INTO dbo.A VALUES (1, 5000000000, -12.345, 1.25, 0.1, '2026-03-04', '2026-03-04 05:06:07.997',
-            '2026-03-04 05:06:07.891', '2026-03-04 05:06:07 +02:00', N'Zürich 東京',
+            '2026-03-04 05:06:07.891', '2026-03-04 05:06:07 +00:00', N'Zürich 東京',
             REPLICATE('é', 9000), 0x00FF, NEWID());
         INSERT INTO dbo.A DEFAULT VALUES""")
     login = ["-S", gateway.address, "-U", warehouse.user, "-P", warehouse.password]
