@@ -110,3 +110,8 @@ def test_a_call_under_control_flow_is_left_to_the_wrappers(raw):
 @pytest.mark.only("embedded")
 def test_the_embedded_warehouse_says_that_it_has_no_wrappers(raw):
     assert "statement of its own" in raw.batch("IF 1 = 1 EXEC scd.Help").errors[0]
+
+
+def test_an_output_parameter_survives_return(raw):
+    number = m.parameter(m.integer(None), "@n", output=True)
+    assert raw.call("sp_executesql", "SET @n = 1; RETURN; SET @n = 2", "@n int OUTPUT", number).ok().outputs == [1]
