@@ -29,6 +29,9 @@ public:
         logger_->flush_on(level);
     }
 
+    // The writer is joined before the logger goes. ThreadSanitizer cannot see spdlog's own reference counts.
+    ~Stream() { writer_.reset(); }
+
     void write(spdlog::level::level_enum level, std::string_view event, Fields fields) {
         if (writer_->queue_size() < max_waiting_lines / 2) {
             const size_t dropped = writer_->overrun_counter();
