@@ -1,11 +1,26 @@
 find_package(ICU 69 REQUIRED COMPONENTS i18n uc)
 find_library(DBLIB sybdb REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/scd_core/embedded/")
-add_library(scd_core STATIC ${sources})
-target_include_directories(scd_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(scd_core PUBLIC fmt::fmt Threads::Threads PRIVATE OpenSSL::Crypto
-                      ICU::i18n ICU::uc ${DBLIB})
+# The library scd_<folder>, of the sources in that folder. They may include only what it USES.
+function(add_core_layer folder)
+  cmake_parse_arguments(layer "" "" "USES;HIDES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  get_filename_component(name ${folder} NAME)
+  add_library(scd_${name} STATIC ${sources})
+  target_include_directories(scd_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(scd_${name} PUBLIC ${layer_USES} PRIVATE ${layer_HIDES})
+endfunction()
+
+add_core_layer(values USES fmt::fmt Threads::Threads HIDES ICU::i18n ICU::uc)
+add_core_layer(sql USES scd_values)
+add_core_layer(planner USES scd_values)
+add_core_layer(calendar USES scd_values)
+add_core_layer(warehouse USES scd_sql)
+add_core_layer(warehouse/sql_server USES scd_warehouse HIDES ${DBLIB})
+add_core_layer(session USES scd_warehouse)
+add_core_layer(definition USES scd_planner scd_session)
+add_core_layer(store USES scd_definition)
+add_core_layer(pipeline USES scd_store)
+add_core_layer(procedures USES scd_pipeline scd_calendar)
 
 add_subdirectory(embedded)

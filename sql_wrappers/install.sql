@@ -168,7 +168,8 @@ ALTER PROCEDURE scd.[LoadDimension]
     @RunID nvarchar(max) = NULL, @TaskID nvarchar(max) = NULL, @AllowMassChange nvarchar(max) = NULL,
     @Compare nvarchar(max) = NULL, @PreviewRows int = NULL, @LockTimeoutSeconds int = NULL,
     @NewMembers bigint = NULL OUTPUT, @NewVersions bigint = NULL OUTPUT, @ExpiredVersions bigint = NULL OUTPUT,
-    @Type1Updates bigint = NULL OUTPUT, @MemberRows bigint = NULL OUTPUT, @CurrentRows bigint = NULL OUTPUT
+    @Type1Updates bigint = NULL OUTPUT, @MemberRows bigint = NULL OUTPUT, @CurrentRows bigint = NULL OUTPUT,
+    @ShowSql nvarchar(max) = NULL
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -183,18 +184,18 @@ BEGIN
         @LockTimeoutSeconds = @LockTimeoutSeconds, @NewMembers = @NewMembers OUTPUT,
         @NewVersions = @NewVersions OUTPUT, @ExpiredVersions = @ExpiredVersions OUTPUT,
         @Type1Updates = @Type1Updates OUTPUT, @MemberRows = @MemberRows OUTPUT,
-        @CurrentRows = @CurrentRows OUTPUT';
+        @CurrentRows = @CurrentRows OUTPUT, @ShowSql = @ShowSql';
     EXEC sp_executesql @call, N'@returned int OUTPUT,
         @Dimension nvarchar(max), @AsOf nvarchar(100), @Execute nvarchar(max), @Output nvarchar(max),
         @AllowMassDelete nvarchar(max), @AllowFuture nvarchar(max), @RunID nvarchar(max),
         @TaskID nvarchar(max), @AllowMassChange nvarchar(max), @Compare nvarchar(max), @PreviewRows int,
         @LockTimeoutSeconds int, @NewMembers bigint OUTPUT, @NewVersions bigint OUTPUT,
         @ExpiredVersions bigint OUTPUT, @Type1Updates bigint OUTPUT, @MemberRows bigint OUTPUT,
-        @CurrentRows bigint OUTPUT',
+        @CurrentRows bigint OUTPUT, @ShowSql nvarchar(max)',
         @returned OUTPUT,
         @Dimension, @AsOf_text, @Execute, @Output, @AllowMassDelete, @AllowFuture, @RunID, @TaskID,
         @AllowMassChange, @Compare, @PreviewRows, @LockTimeoutSeconds, @NewMembers OUTPUT, @NewVersions OUTPUT,
-        @ExpiredVersions OUTPUT, @Type1Updates OUTPUT, @MemberRows OUTPUT, @CurrentRows OUTPUT;
+        @ExpiredVersions OUTPUT, @Type1Updates OUTPUT, @MemberRows OUTPUT, @CurrentRows OUTPUT, @ShowSql;
     IF @returned IS NULL OR @returned <> 0
         THROW 50000, N'scd.LoadDimension failed on the gateway. The message before this one says why.', 1;
 END;
@@ -207,7 +208,7 @@ ALTER PROCEDURE scd.[LoadAll]
     @Dimensions nvarchar(max) = NULL, @AsOf sql_variant = NULL, @Execute nvarchar(max) = NULL,
     @AllowMassDelete nvarchar(max) = NULL, @AllowFuture nvarchar(max) = NULL, @RunID nvarchar(max) = NULL,
     @TaskID nvarchar(max) = NULL, @AllowMassChange nvarchar(max) = NULL, @Compare nvarchar(max) = NULL,
-    @PreviewRows int = NULL, @LockTimeoutSeconds int = NULL
+    @PreviewRows int = NULL, @LockTimeoutSeconds int = NULL, @ShowSql nvarchar(max) = NULL
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -218,14 +219,16 @@ BEGIN
     SET @call = CAST(N'EXEC @returned = ' AS nvarchar(max)) + @route + N'scd.[gateway_LoadAll]
         @Dimensions = @Dimensions, @AsOf = @AsOf, @Execute = @Execute, @AllowMassDelete = @AllowMassDelete,
         @AllowFuture = @AllowFuture, @RunID = @RunID, @TaskID = @TaskID, @AllowMassChange = @AllowMassChange,
-        @Compare = @Compare, @PreviewRows = @PreviewRows, @LockTimeoutSeconds = @LockTimeoutSeconds';
+        @Compare = @Compare, @PreviewRows = @PreviewRows, @LockTimeoutSeconds = @LockTimeoutSeconds,
+        @ShowSql = @ShowSql';
     EXEC sp_executesql @call, N'@returned int OUTPUT,
         @Dimensions nvarchar(max), @AsOf nvarchar(100), @Execute nvarchar(max), @AllowMassDelete nvarchar(max),
         @AllowFuture nvarchar(max), @RunID nvarchar(max), @TaskID nvarchar(max),
-        @AllowMassChange nvarchar(max), @Compare nvarchar(max), @PreviewRows int, @LockTimeoutSeconds int',
+        @AllowMassChange nvarchar(max), @Compare nvarchar(max), @PreviewRows int, @LockTimeoutSeconds int,
+        @ShowSql nvarchar(max)',
         @returned OUTPUT,
         @Dimensions, @AsOf_text, @Execute, @AllowMassDelete, @AllowFuture, @RunID, @TaskID, @AllowMassChange,
-        @Compare, @PreviewRows, @LockTimeoutSeconds;
+        @Compare, @PreviewRows, @LockTimeoutSeconds, @ShowSql;
     IF @returned IS NULL OR @returned <> 0
         THROW 50000, N'scd.LoadAll failed on the gateway. The message before this one says why.', 1;
 END;

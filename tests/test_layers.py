@@ -2,19 +2,13 @@
 
 import re
 
+import pytest
+
 from support import ROOT
 
-# Lowest first. The wrappers are written from the catalog, and are one layer with it.
-LAYERS = [
-    {"tds"},
-    {"transport"},
-    {"catalog", "wrappers"},
-    {"router"},
-    {"service"},
-    {"session"},
-    {"doctor"},
-    {"program"},
-]
+# Lowest first.
+CORE = "values sql planner calendar warehouse embedded session definition store pipeline procedures"
+GATEWAY = "tds transport catalog router service session doctor program"
 
 
 def includes(top):
@@ -24,9 +18,10 @@ def includes(top):
             yield str(path.relative_to(ROOT)), header
 
 
-def test_no_layer_of_the_gateway_includes_a_higher_one():
-    rank = {folder: at for at, layer in enumerate(LAYERS) for folder in layer}
-    own = [(file, header) for file, header in includes("tds_gateway") if header.startswith("tds_gateway/")]
+@pytest.mark.parametrize(("top", "layers"), [("scd_core", CORE), ("tds_gateway", GATEWAY)], ids=["core", "gateway"])
+def test_no_layer_includes_a_higher_one(top, layers):
+    rank = {folder: at for at, folder in enumerate(layers.split())}
+    own = [(file, header) for file, header in includes(top) if header.startswith(f"{top}/")]
     assert own
     assert [(file, header) for file, header in own if rank[header.split("/")[1]] > rank[file.split("/")[1]]] == []
 

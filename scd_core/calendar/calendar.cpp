@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "scd_core/base/date_names.hpp"
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/date_names.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {

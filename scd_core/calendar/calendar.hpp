@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "scd_core/base/value.hpp"
+#include "scd_core/values/value.hpp"
 
 namespace scd {
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "scd_core/base/text.hpp"
-#include "scd_core/definition/dimension.hpp"
+#include "scd_core/definition/binding.hpp"
+#include "scd_core/session/session.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 
@@ -10,7 +11,7 @@ namespace scd {
 class Clock {
 public:
     // Reads the warehouse's clock, once.
-    Clock(Session& session, const Dimension& dimension);
+    Clock(Session& session, const Binding& binding);
 
     [[nodiscard]] Instant now() const { return now_; }
     // The same moment, as a clock with an offset or without one shows it.
@@ -26,7 +27,7 @@ private:
     [[nodiscard]] bool needs_zone(bool has_offset) const { return has_offset != keeps_utc_ && !is_utc(); }
     // Empty if the warehouse does not tell it.
     const std::string& zone();
-    std::string moved(const std::string& time, const SqlType& type);
+    Sql moved(const Sql& time, const SqlType& type);
 
     Session& session_;
     std::string named_;

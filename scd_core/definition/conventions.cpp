@@ -1,166 +1,140 @@
 #include "scd_core/definition/conventions.hpp"
 
-#include "scd_core/base/text.hpp"
-#include "scd_core/sql/quoting.hpp"
+#include "scd_core/definition/versions.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {
 
-std::string is_next_day(const std::string& earlier, const std::string& later) {
-    return fmt::format("DATEDIFF(day, {}, {}) = 1", earlier, later);
-}
-
 // True if the open end fits.
-bool check_open_end(Session& session, const Dimension& dimension, Instant now, Problems& problems) {
-    const std::string end = dimension.valid_to->in("t");
-    const std::string table = dimension.target.name.shown();
-    const auto commonest = [&](const std::string& condition) {
-        return session.rows(
-            fmt::format("SELECT TOP (1) {0} FROM {1} AS t WHERE {2} GROUP BY {0} ORDER BY COUNT(*) DESC", end,
-                        dimension.versions(), condition));
-    };
-    const std::string is_declared = dimension.open_end ? end + " = " + dimension.open_end_sql() : end + " IS NULL";
+bool check_open_end(Session& session, const Binding& binding, Instant now, Problems& problems) {
+    const Field& field = binding[ValidTo].value();
+    const Sql end = field.in("t");
+    const std::string table = binding.target.name.shown();
+    const Sql is_declared = has_value(end, binding.stored_open_end());
     // A change dated far ahead also ends a version there, but then another version starts.
-    const std::string is_followed =
-        fmt::format("EXISTS (SELECT 1 FROM {} AS n WHERE {} AND {} >= {})", dimension.versions(),
-                    dimension.keys_match("n", "t"), dimension.valid_from->in("n"), end);
-    const auto other =
-        commonest(fmt::format("{} >= {} AND {} AND NOT {}", end, sql::literal(Timestamp{now + beyond_real_ends}),
-                              sql::is_not(is_declared), is_followed));
-    if (!other.empty() &&
-        (!dimension.open_end || to_instant(other[0][0]) < dimension.open_end || commonest(is_declared).empty())) {
-        problems.add("Current versions in {} end at {}. Say so: @OpenEnd = '{}'.", table, to_text(other[0][0]),
-                     to_text(other[0][0]));
+    const Sql looks_open(R"(
+        {end} >= {far_ahead} AND {is_not_declared}
+        AND NOT EXISTS (SELECT 1 FROM {versions} AS n WHERE {is_same_member} AND {next_start} >= {end}))",
+                         {{"end", end},
+                          {"far_ahead", now + beyond_real_ends},
+                          {"is_not_declared", sql::is_not(is_declared)},
+                          {"versions", binding.versions()},
+                          {"is_same_member", are_equal(binding.key.in("n"), binding.key.in("t"))},
+                          {"next_start", binding[ValidFrom].value().in("n")}});
+    const auto occurs = [&](const Sql& condition) { return has_versions(session, binding, condition); };
+    if (const auto other = commonest(session, binding, field, looks_open);
+        other && (!binding.open_end || to_instant(*other) < binding.open_end || !occurs(is_declared))) {
+        problems.add("Current versions in {0} end at {1}. Say so: @OpenEnd = '{1}'.", table, to_text(*other));
         return false;
     }
-    if (dimension.open_end && !dimension.control && !commonest(end + " IS NULL").empty() &&
-        commonest(is_declared).empty()) {
+    if (binding.open_end && !binding.control && occurs(end + " IS NULL") && !occurs(is_declared)) {
         problems.add("Current versions in {} end at NULL. Leave @OpenEnd out.", table);
         return false;
     }
     return true;
 }
 
-void check_flag(Session& session, const Dimension& dimension, Problems& problems) {
-    const std::string flag = dimension.current_flag->in("t");
-    const auto is = [&](const std::string& constant) {
-        return flag + (constant == "NULL" ? " IS NULL" : " = " + constant);
-    };
-    const std::string rows = fmt::format("{} AS t WHERE {}", dimension.versions(),
-                                         dimension.control ? "t.scd_control_key IS NOT NULL" : "1 = 1");
-    const Row found =
-        session
-            .rows(fmt::format("SELECT COUNT(CASE WHEN {0} OR {1} OR {2} IS NULL THEN NULL ELSE 1 END), COUNT(CASE WHEN "
-                              "{3} THEN 1 END), COUNT(CASE WHEN {3} AND {0} THEN 1 END) FROM {4}",
-                              is(dimension.flag_on), is(dimension.flag_off), flag, dimension.is_open("t"), rows))
-            .at(0);
-    if (to_integer(found[0]) > 0 || (to_integer(found[1]) > 0 && to_integer(found[2]) == 0)) {
-        const auto commonest = [&](std::string_view negation) {
-            return std::string(trim(to_text(session.value(
-                fmt::format("SELECT TOP (1) {0} FROM {1} AND {2}({3}) GROUP BY {0} ORDER BY COUNT(*) DESC", flag, rows,
-                            negation, dimension.is_open("t"))))));
+void check_flag(Session& session, const Binding& binding, Problems& problems) {
+    const Field& field = binding[CurrentFlag].value();
+    const Sql flag = field.in("t");
+    const Sql is_on = has_value(flag, binding.flag_on);
+    const Sql is_open = binding.is_open("t");
+    const Sql has_row = binding.control ? "t.scd_control_key IS NOT NULL" : "1 = 1";
+    int64_t strange = 0;
+    int64_t open = 0;
+    int64_t open_and_on = 0;
+    session.read(
+        {{sql::count_if(sql::is_not(sql::any_of({is_on, has_value(flag, binding.flag_off), flag + " IS NULL"}))),
+          &strange},
+         {sql::count_if(is_open), &open},
+         {sql::count_if(sql::all_of({is_open, is_on})), &open_and_on}},
+        versions_where(binding, has_row));
+    if (strange > 0 || (open > 0 && open_and_on == 0)) {
+        const auto usual = [&](const Sql& condition) {
+            const auto value = commonest(session, binding, field, sql::all_of({has_row, condition}));
+            return std::string(trim(to_text(value.value_or(Null()))));
         };
         problems.add(
             "The values of {} do not fit @FlagValues = '{}'. Most open versions have {}, and most closed ones {}.",
-            dimension.current_flag->name, dimension.setting("FlagValues"), commonest(""), commonest("NOT "));
+            field.name, binding.definition.flag_values.text, usual(is_open), usual(sql::is_not(is_open)));
     }
 }
 
 }  // namespace
 
-void check_ends(Session& session, const Dimension& dimension, Problems& problems) {
-    const Joints joints = count_joints(session, dimension);
-    const int64_t fitting = dimension.inclusive_ends ? joints.one_tick_apart : joints.equal;
-    const std::string table = dimension.target.name.shown();
-    if (dimension.inclusive_ends && joints.equal > fitting) {
-        problems.add("In {} a version ends when the next one starts. Say so: @EndDate = 'EXCLUSIVE'.", table);
+std::optional<Value> commonest(Session& session, const Binding& binding, const Field& field, const Sql& condition) {
+    Value value;
+    const bool is_found =
+        session.read(SelectList{{field.in("t"), &value}}.top(1),
+                     Sql(R"(
+                         {versions}
+                         GROUP BY {value}
+                         ORDER BY COUNT(*) DESC)",
+                         {{"versions", versions_where(binding, condition)}, {"value", field.in("t")}}));
+    return is_found ? std::optional(value) : std::nullopt;
+}
+
+void check_ends(Session& session, const Binding& binding, Problems& problems) {
+    const Joints joints = count_joints(session, binding);
+    const bool is_inclusive = binding.definition.has_inclusive_ends();
+    const int64_t fitting = is_inclusive ? joints.one_tick_apart : joints.equal;
+    const auto ask_for = [&](std::string_view when, std::string_view settings) {
+        problems.add("In {} a version ends {} the next one starts. Say so: {}.", binding.target.name.shown(), when,
+                     settings);
+    };
+    if (is_inclusive && joints.equal > fitting) {
+        ask_for("when", "@EndDate = 'EXCLUSIVE'");
     } else if (joints.one_tick_apart > fitting) {
-        problems.add("In {} a version ends one tick before the next one starts. Say so: @EndDate = 'INCLUSIVE'.",
-                     table);
+        ask_for("one tick before", "@EndDate = 'INCLUSIVE'");
     } else if (joints.one_second_apart > std::max(fitting, joints.one_tick_apart)) {
-        problems.add(
-            "In {} a version ends the second before the next one starts. Say so: @EndDate = 'INCLUSIVE', @Grain = "
-            "'SECOND'.",
-            table);
+        ask_for("the second before", "@EndDate = 'INCLUSIVE', @Grain = 'SECOND'");
     } else if (joints.one_day_apart > fitting) {
-        problems.add(
-            "In {} a version ends the day before the next one starts. Say so: @EndDate = 'INCLUSIVE', @Grain = 'DAY'.",
-            table);
+        ask_for("the day before", "@EndDate = 'INCLUSIVE', @Grain = 'DAY'");
     }
 }
 
-std::string is_next_tick(const Dimension& dimension, const std::string& earlier, const std::string& later) {
-    if (dimension.grain.is_day()) {
-        return is_next_day(earlier, later);
+Joints count_joints(Session& session, const Binding& binding) {
+    const Grain& grain = binding.grain;
+    Joints joints;
+    SelectList counts{
+        {sql::count_if(grain.is_day() ? "DATEDIFF(day, j.ends, j.next_start) = 0" : "j.ends = j.next_start"),
+         &joints.equal},
+        {sql::count_if(is_next_tick(grain, "j.ends", "j.next_start")), &joints.one_tick_apart}};
+    if (grain.step() < std::chrono::seconds(1)) {
+        counts.add(sql::count_if(R"(
+            CASE WHEN DATEDIFF(day, j.ends, j.next_start) IN (0, 1)
+                THEN DATEDIFF(second, j.ends, j.next_start) END = 1)"),
+                   &joints.one_second_apart);
     }
-    // A datetime's ticks are 3 or 4 ms apart. The outer test keeps DATEDIFF from overflowing.
-    const bool in_thirds = dimension.grain.next(sql_epoch) - sql_epoch != dimension.grain.step();
-    const int64_t nanoseconds = in_thirds ? 4'000'000 : dimension.grain.step().count() * 100;
-    const bool is_fine = nanoseconds < 1000;
-    return fmt::format(
-        "CASE WHEN {1} <= {0} OR DATEDIFF(day, {0}, {1}) > 1 THEN 0 WHEN DATEDIFF(second, {0}, {1}) > {2} THEN 0 "
-        "WHEN DATEDIFF({3}, {0}, {1}) <= {4} THEN 1 ELSE 0 END = 1",
-        earlier, later, is_fine ? 1 : 60, is_fine ? "nanosecond" : "microsecond",
-        is_fine ? nanoseconds : nanoseconds / 1000);
-}
-
-std::string is_withdrawn(const Dimension& dimension, std::string_view alias) {
-    if (!dimension.is_feed || !dimension.valid_from) {
-        return "1 = 0";
+    if (!grain.is_day()) {
+        counts.add(sql::count_if(R"(
+            DATEDIFF(day, j.ends, j.next_start) = 1
+            AND j.ends = CAST(j.ends AS date) AND j.next_start = CAST(j.next_start AS date))"),
+                   &joints.one_day_apart);
     }
-    const std::string start = dimension.plain_time(dimension.valid_from, alias);
-    const std::string end = dimension.plain_time(dimension.valid_to, alias);
-    return dimension.inclusive_ends ? is_next_tick(dimension, end, start) : end + " = " + start;
+    session.read(counts,
+                 Sql(R"(
+                     (SELECT {end} AS ends,
+                             {next_start} AS next_start
+                         FROM {versions} AS t) AS j
+                     WHERE j.next_start IS NOT NULL)",
+                     {{"end", binding.plain_time(ValidTo, "t")},
+                      {"next_start", binding.along_member(sql::call("LEAD", {binding.plain_time(ValidFrom, "t")}))},
+                      {"versions", versions_in_effect(binding)}}));
+    return joints;
 }
 
-std::string versions_in_effect(const Dimension& dimension) {
-    return !dimension.is_feed ? dimension.versions()
-                              : fmt::format("(SELECT * FROM {} AS w WHERE {})", dimension.versions(),
-                                            sql::is_not(is_withdrawn(dimension, "w")));
-}
-
-std::string members_with_history(const Dimension& dimension, const Field& field) {
-    const std::vector<std::string> terms = sql::exact_order(field.operand("t"));
-    return fmt::format(
-        "SELECT {} FROM {} AS t GROUP BY {} HAVING {} OR COUNT({}) BETWEEN 1 AND COUNT(*) - 1", dimension.key_list("t"),
-        dimension.versions(), dimension.key_list("t"),
-        join(terms, " OR ", [](const std::string& term) { return fmt::format("COUNT(DISTINCT {}) > 1", term); }),
-        terms[0]);
-}
-
-Joints count_joints(Session& session, const Dimension& dimension) {
-    const std::string are_midnights = "j.ends = CAST(j.ends AS date) AND j.next_start = CAST(j.next_start AS date)";
-    const std::string is_next_second =
-        "CASE WHEN DATEDIFF(day, j.ends, j.next_start) IN (0, 1) THEN DATEDIFF(second, j.ends, j.next_start) END = 1";
-    const std::array<std::string, 4> kinds{
-        dimension.grain.is_day() ? "DATEDIFF(day, j.ends, j.next_start) = 0" : "j.ends = j.next_start",
-        is_next_tick(dimension, "j.ends", "j.next_start"),
-        dimension.grain.step() < std::chrono::seconds(1) ? is_next_second : "1 = 0",
-        dimension.grain.is_day() ? "1 = 0" : is_next_day("j.ends", "j.next_start") + " AND " + are_midnights};
-    const Row row =
-        session
-            .rows(fmt::format(
-                "SELECT {} FROM (SELECT {} AS ends, {} AS next_start FROM {} AS t) AS j WHERE j.next_start IS NOT NULL",
-                join(kinds, ", ",
-                     [](const std::string& kind) { return fmt::format("COUNT(CASE WHEN {} THEN 1 END)", kind); }),
-                dimension.plain_time(dimension.valid_to, "t"),
-                dimension.along_member("LEAD(" + dimension.plain_time(dimension.valid_from, "t") + ")"),
-                versions_in_effect(dimension)))
-            .at(0);
-    return {*to_integer(row[0]), *to_integer(row[1]), *to_integer(row[2]), *to_integer(row[3])};
-}
-
-void check_conventions(Session& session, const Dimension& dimension, Instant now, Problems& problems) {
-    if (dimension.control) {
-        if (const int64_t rows = session.count(fmt::format(
-                "SELECT COUNT_BIG(*) FROM {} AS t WHERE t.scd_control_key IS NULL", dimension.versions()))) {
-            problems.add("{} rows of {} have no row in {}. Add those first.", rows, dimension.target.name.shown(),
-                         dimension.control->name.shown());
+void check_conventions(Session& session, const Binding& binding, Instant now, Problems& problems) {
+    if (binding.control) {
+        if (const int64_t rows = session.count(versions_where(binding, "t.scd_control_key IS NULL"))) {
+            problems.add("{} rows of {} have no row in {}. Add those first.", rows, binding.target.name.shown(),
+                         binding.control->name.shown());
         }
     }
     // The flag is judged by which versions are open.
-    if (dimension.valid_to && check_open_end(session, dimension, now, problems) && dimension.current_flag) {
-        check_flag(session, dimension, problems);
+    if (binding[ValidTo] && check_open_end(session, binding, now, problems) && binding[CurrentFlag]) {
+        check_flag(session, binding, problems);
     }
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "scd_core/definition/resolve.hpp"
+#include "scd_core/definition/binding.hpp"
+#include "scd_core/session/session.hpp"
 
+// How the rows that a table already has mark their ends and their current versions.
 namespace scd {
 
 // How one version's end relates to the next one's start, counted over all the rows of a table.
@@ -14,20 +16,13 @@ struct Joints {
 };
 
 // Needs only the keys, the dates and the grain.
-Joints count_joints(Session& session, const Dimension& dimension);
+Joints count_joints(Session& session, const Binding& binding);
 
-// True when `later` is the tick after `earlier`.
-std::string is_next_tick(const Dimension& dimension, const std::string& earlier, const std::string& later);
-
-// The versions, without the rows that a feed's correction withdrew.
-std::string versions_in_effect(const Dimension& dimension);
-std::string is_withdrawn(const Dimension& dimension, std::string_view alias);
-
-// A query for the keys of the members whose versions disagree on the field. NULL is a value.
-std::string members_with_history(const Dimension& dimension, const Field& field);
+// The value that most of the versions, aliased t, that meet the condition have. Empty if none does.
+std::optional<Value> commonest(Session& session, const Binding& binding, const Field& field, const Sql& condition);
 
 // These note each way in which the rows that are already there contradict the definition.
-void check_conventions(Session& session, const Dimension& dimension, Instant now, Problems& problems);
-void check_ends(Session& session, const Dimension& dimension, Problems& problems);
+void check_conventions(Session& session, const Binding& binding, Instant now, Problems& problems);
+void check_ends(Session& session, const Binding& binding, Problems& problems);
 
 }  // namespace scd

@@ -2,134 +2,77 @@
 
 #include <algorithm>
 
-#include "scd_core/base/text.hpp"
-#include "scd_core/definition/syntax.hpp"
-#include "scd_core/load/mirror.hpp"
+#include "scd_core/definition/binder.hpp"
+#include "scd_core/definition/mirrored.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {
 
 constexpr size_t longest_name = 48;
 
-bool is_plain_word(const std::string& word) {
+void require_plain_word(std::string_view parameter, const std::string& word, Problems& problems) {
     const auto is_letter = [](unsigned char c) { return c >= 0x80 || std::isalnum(c) != 0 || c == '_'; };
-    return word.size() <= longest_name && std::all_of(word.begin(), word.end(), is_letter);
+    if (word.size() > longest_name || !std::ranges::all_of(word, is_letter)) {
+        problems.add("@{} becomes part of a name, so it takes only letters, digits and _, at most {}.", parameter,
+                     longest_name);
+    }
 }
 
-void require_values(const Table& table, const std::function<bool(const TableColumn&)>& is_written, Problems& problems) {
+void require_values(const Table& table, const std::vector<std::string>& written, Problems& problems) {
     for (const TableColumn& column : table.columns) {
-        if (!column.nullable && !column.has_default && !column.identity && !column.generated && !is_written(column)) {
+        if (column.needs_value() && !contains_name(written, column.name)) {
             problems.add("{} of {} allows no NULL and has no default, so it needs a place in the definition.",
                          column.name, table.name.shown());
         }
     }
 }
 
-}  // namespace
-
-void check_arguments(const Arguments& definition, Problems& problems) {
-    const auto is = [&](const std::string& parameter, std::string_view value) {
-        return definition.text(parameter) == value;
-    };
-    const auto needs = [&](bool applies, std::string_view what, const std::string& parameter) {
-        if (applies && !definition.has(parameter)) {
-            problems.add("{} needs @{}.", what, parameter);
-        }
-    };
-    for (const std::string parameter : {"Dimension", "Noun"}) {
-        if (!is_plain_word(definition.text(parameter))) {
-            problems.add("@{} becomes part of a name, so it takes only letters, digits and _, at most {}.", parameter,
-                         longest_name);
-        }
+void check_required_columns(const Binding& binding, Problems& problems) {
+    std::vector<std::string> in_target{binding.identity.column.name};
+    std::vector<std::string> in_control = in_target;
+    for (const Field* field : binding.fields()) {
+        (field->in_control ? in_control : in_target).push_back(field->name);
     }
-    if (contains_name({"Dimension", "DimDate", "UnknownMember", "All"}, definition.text("Dimension"))) {
-        problems.add("scd.Load{} is a built-in procedure. Choose another name.", definition.text("Dimension"));
-    }
-    for (const std::string parameter :
-         {"Type2", "ValidTo", "CurrentFlag", "OpenEnd", "FirstValidFrom", "ControlTable", "CurrentTable"}) {
-        needs(definition.has(parameter), "@" + parameter, "ValidFrom");
-    }
-    needs(definition.has("ValidFrom"), "@ValidFrom", "ValidTo");
-    needs(!is("Deletes", "IGNORE"), "@Deletes", "ValidFrom");
-    needs(is("Deletes", "TOMBSTONE"), "@Deletes = 'TOMBSTONE'", "DeletedFlag");
-    needs(is("SourceKind", "FEED"), "A feed", "ChangeTime");
-    needs(is("SourceKind", "FEED") && !is("Deletes", "IGNORE"), "@Deletes in a feed", "DeleteWhen");
-    if (definition.has("DeletedFlag") && !is("Deletes", "TOMBSTONE")) {
-        problems.add("@DeletedFlag needs @Deletes = 'TOMBSTONE'.");
-    }
-    if (definition.has("DeleteWhen") && !is("SourceKind", "FEED")) {
-        problems.add("@DeleteWhen needs @SourceKind = 'FEED'. In a snapshot, the absent members are the deleted ones.");
-    }
-    if (definition.has("Watermark") && is("SourceKind", "FEED")) {
-        problems.add("@Watermark is for snapshots. A feed's source should hold only the events to load.");
-    }
-    if (definition.integer("MaxChangePercent") > 100) {
-        problems.add("@MaxChangePercent is at most 100.");
+    require_values(binding.target, in_target, problems);
+    if (binding.control) {
+        std::ranges::transform(binding.key, std::back_inserter(in_control), &Input::name);
+        require_values(*binding.control, in_control, problems);
     }
 }
 
-void check_tables(const Dimension& dimension, Instant now, Problems& problems) {
-    const std::vector<const Field*> fields = dimension.fields();
-    const auto is_written_in = [&](bool in_control) {
-        return [&, in_control](const TableColumn& column) {
-            return same_name(column.name, dimension.surrogate.name) ||
-                   std::any_of(fields.begin(), fields.end(), [&](const Field* field) {
-                       return field->in_control == in_control && field->name == column.name;
-                   });
-        };
-    };
-    require_values(dimension.target, is_written_in(false), problems);
-    if (dimension.engine == Engine::Fabric && dimension.surrogate.identity) {
-        problems.add(
-            "Fabric's IDENTITY gives keys in no order, which a load cannot follow. Use a plain bigint column.");
+void check_current_table(const Binding& binding, const Table& table, Problems& problems) {
+    std::vector<std::string> mirrored;
+    std::ranges::transform(mirrored_columns(binding), std::back_inserter(mirrored), &Field::name);
+    require_values(table, mirrored, problems);
+    for (const Input& key : binding.key) {
+        problems.guard(binding.definition.current_table.parameter, [&] {
+            if (!same_name(require_column(table, key.name).collation, key.collation)) {
+                fail("Its {} needs the target's collation, {}, so that the same keys are equal in both.", key.shown,
+                     key.collation);
+            }
+        });
     }
-    if (dimension.control) {
-        const auto is_key = [&](const TableColumn& column) {
-            return std::any_of(dimension.keys.begin(), dimension.keys.end(),
-                               [&](const Input& key) { return same_name(key.name, column.name); });
-        };
-        require_values(
-            *dimension.control,
-            [&](const TableColumn& column) { return is_key(column) || is_written_in(true)(column); }, problems);
+}
+
+void check_end(const Binding& binding, const Field& end, Instant now, Problems& problems) {
+    if (binding.open_end && binding.open_end < now + beyond_real_ends) {
+        problems.add("@OpenEnd must lie beyond any real end: at least a year from now.");
     }
-    if (dimension.current_table) {
-        const std::vector<Field> mirrored = mirrored_columns(dimension);
-        require_values(
-            *dimension.current_table,
-            [&](const TableColumn& column) {
-                return std::any_of(mirrored.begin(), mirrored.end(),
-                                   [&](const Field& field) { return field.name == column.name; });
-            },
-            problems);
-        for (const Input& key : dimension.keys) {
-            problems.guard("CurrentTable", [&] {
-                if (!same_name(require_column(*dimension.current_table, key.name).collation, key.collation)) {
-                    fail("Its {} needs the target's collation, {}, so that the same keys are equal in both.", key.shown,
-                         key.collation);
-                }
-            });
-        }
+    if (!end.nullable && !binding.open_end) {
+        problems.add("{} allows no NULL, so current versions need an @OpenEnd, such as '9999-12-31'.", end.name);
     }
-    if (const auto& end = dimension.valid_to) {
-        if (dimension.open_end && dimension.open_end < now + beyond_real_ends) {
-            problems.add("@OpenEnd must lie beyond any real end: at least a year from now.");
-        }
-        if (!end->nullable && !dimension.open_end) {
-            problems.add("{} allows no NULL, so current versions need an @OpenEnd, such as '9999-12-31'.", end->name);
-        }
-        if (end->type.kind == TypeKind::SmallDateTime && dimension.open_end >= midnight(2079, 6, 7)) {
-            problems.add("@OpenEnd: smalldatetime ends on 2079-06-06.");
-        }
-        if ((end->type.kind == TypeKind::DateTimeOffset) !=
-            (dimension.valid_from->type.kind == TypeKind::DateTimeOffset)) {
-            problems.add("Of @ValidFrom and @ValidTo, both or neither must be datetimeoffset.");
-        }
+    if (end.type.kind == TypeKind::SmallDateTime && binding.open_end >= midnight(2079, 6, 7)) {
+        problems.add("@OpenEnd: smalldatetime ends on 2079-06-06.");
     }
-    if (const auto& flag = dimension.current_flag;
-        flag && !flag->nullable && (dimension.flag_on == "NULL" || dimension.flag_off == "NULL")) {
-        problems.add("@FlagValues has a NULL, which {} does not allow.", flag->name);
+    const auto has_offset = [](const Field& date) { return date.type.kind == TypeKind::DateTimeOffset; };
+    if (has_offset(end) != has_offset(binding[ValidFrom].value())) {
+        problems.add("Of @ValidFrom and @ValidTo, both or neither must be datetimeoffset.");
     }
-    for (const PreviousField& field : dimension.previous) {
+}
+
+void check_derived(const Binding& binding, Problems& problems) {
+    for (const PreviousField& field : binding.previous) {
         if (!same_name(field.collation, field.of.collation) || !sql::holds_all(field.type, field.of.type)) {
             problems.add("@Type3: {} needs the type and collation of {}, {}, to hold its values.", field.shown,
                          field.of.shown, type_name(field.of.type));
@@ -138,17 +81,77 @@ void check_tables(const Dimension& dimension, Instant now, Problems& problems) {
             problems.add("@Type3: {} must allow NULL, for members that have not changed yet.", field.name);
         }
     }
-    for (const ComputedField& field : dimension.computed) {
-        for (const ComputedField& other : dimension.computed) {
+    for (const ComputedField& field : binding.computed) {
+        for (const ComputedField& other : binding.computed) {
             if (mentions(field.expression, other.name)) {
                 problems.add("@Computed: {} reads {}, which is computed too. Repeat its expression instead.",
                              field.name, other.name);
             }
         }
     }
-    for (const TableColumn& column : dimension.target.columns) {
-        if (to_lower(column.name).starts_with("scd_") &&
-            contains_name({"scd_order", "scd_key", "scd_control_key", "scd_new_key", "scd_new_order"}, column.name)) {
+}
+
+}  // namespace
+
+void check_settings(const Definition& definition, Problems& problems) {
+    const auto needs = [&](bool applies, std::string_view what, const auto& other) {
+        if (applies && !other.is_given()) {
+            problems.add("{} needs @{}.", what, other.parameter);
+        }
+    };
+    require_plain_word("Dimension", definition.name, problems);
+    require_plain_word("Noun", definition.noun, problems);
+    if (contains_name({"Dimension", "DimDate", "UnknownMember", "All"}, definition.name)) {
+        problems.add("scd.Load{} is a built-in procedure. Choose another name.", definition.name);
+    }
+    const PerRole<OneName>& roles = definition.roles;
+    const bool deletes = definition.deletes != Deletes::Ignore;
+    const bool tombstones = definition.deletes == Deletes::Tombstone;
+    needs(definition.attributes[Type2].is_given(), "@Type2", roles[ValidFrom]);
+    needs(roles[ValidTo].is_given(), "@ValidTo", roles[ValidFrom]);
+    needs(roles[CurrentFlag].is_given(), "@CurrentFlag", roles[ValidFrom]);
+    needs(definition.open_end.has_value(), "@OpenEnd", roles[ValidFrom]);
+    needs(definition.first_valid_from.has_value(), "@FirstValidFrom", roles[ValidFrom]);
+    needs(definition.control_table.is_given(), "@ControlTable", roles[ValidFrom]);
+    needs(definition.current_table.is_given(), "@CurrentTable", roles[ValidFrom]);
+    needs(roles[ValidFrom].is_given(), "@ValidFrom", roles[ValidTo]);
+    needs(deletes, "@Deletes", roles[ValidFrom]);
+    needs(tombstones, "@Deletes = 'TOMBSTONE'", roles[DeletedFlag]);
+    needs(definition.is_feed(), "A feed", definition.change_time);
+    needs(definition.is_feed() && deletes, "@Deletes in a feed", definition.delete_when);
+    if (roles[DeletedFlag].is_given() && !tombstones) {
+        problems.add("@DeletedFlag needs @Deletes = 'TOMBSTONE'.");
+    }
+    if (definition.delete_when.is_given() && !definition.is_feed()) {
+        problems.add("@DeleteWhen needs @SourceKind = 'FEED'. In a snapshot, the absent members are the deleted ones.");
+    }
+    if (definition.watermark.is_given() && definition.is_feed()) {
+        problems.add("@Watermark is for snapshots. A feed's source should hold only the events to load.");
+    }
+    if (definition.max_change_percent > 100) {
+        problems.add("@MaxChangePercent is at most 100.");
+    }
+}
+
+void check_tables(const Binding& binding, Instant now, Problems& problems) {
+    check_required_columns(binding, problems);
+    if (binding.identity.column.identity && !binding.dialect.has_rising_identity) {
+        problems.add(
+            "Fabric's IDENTITY gives keys in no order, which a load cannot follow. Use a plain bigint column.");
+    }
+    if (binding.current_table) {
+        check_current_table(binding, *binding.current_table, problems);
+    }
+    if (binding[ValidTo]) {
+        check_end(binding, *binding[ValidTo], now, problems);
+    }
+    if (const auto& flag = binding[CurrentFlag];
+        flag && !flag->nullable && (binding.flag_on == "NULL" || binding.flag_off == "NULL")) {
+        problems.add("@FlagValues has a NULL, which {} does not allow.", flag->name);
+    }
+    check_derived(binding, problems);
+    for (const TableColumn& column : binding.target.columns) {
+        if (contains_name({"scd_order", "scd_key", "scd_control_key", "scd_new_key", "scd_new_order"}, column.name)) {
             problems.add("The column name {} is reserved for the loads' own SQL.", column.name);
         }
     }

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/text.hpp"
 #include "scd_core/sql/lexer.hpp"
-#include "scd_core/sql/quoting.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {
@@ -34,18 +33,7 @@ bool is_niladic(const Token& token) {
            contains_name({"NULL", "CURRENT_TIMESTAMP", "CURRENT_USER", "SYSTEM_USER", "SESSION_USER"}, token.text);
 }
 
-// Year is no column in YEAR(x) or DATEPART(year, x), nor is Date in CAST(x AS date) or CONVERT(date, x).
-bool is_part_of_syntax(Tokens tokens, size_t at) {
-    const auto takes_keyword = [](const Token& function) {
-        return contains_name({"DATEADD", "DATEDIFF", "DATEDIFF_BIG", "DATENAME", "DATEPART", "DATETRUNC", "DATE_BUCKET",
-                              "CONVERT", "TRY_CONVERT"},
-                             function.text);
-    };
-    return (at + 1 < tokens.size() && tokens[at + 1].is("(")) || (at > 0 && tokens[at - 1].is("AS")) ||
-           (at > 1 && tokens[at - 1].is("(") && takes_keyword(tokens[at - 2]));
-}
-
-std::string expression_in(Tokens tokens) {
+Sql expression_in(Tokens tokens) {
     int depth = 0;
     for (const Token& token : tokens) {
         depth += static_cast<int>(token.is("(")) - static_cast<int>(token.is(")"));
@@ -58,9 +46,9 @@ std::string expression_in(Tokens tokens) {
              tokens.empty() ? "An expression is missing." : std::string(sql::text_of(tokens)) + " lacks a closing )");
     }
     if (tokens.size() == 1 && tokens[0].is_name() && !is_niladic(tokens[0])) {
-        return sql::quote_name(tokens[0].unquoted());
+        return sql::name(tokens[0].unquoted());
     }
-    return fmt::format("({})", sql::text_of(tokens));
+    return Sql::trusted(fmt::format("({})", sql::text_of(tokens)));
 }
 
 }  // namespace
@@ -124,24 +112,15 @@ std::vector<int64_t> parse_integers(std::string_view text) {
     return numbers;
 }
 
-std::string parse_expression(std::string_view text) { return expression_in(sql::tokenize(text)); }
+Sql parse_expression(std::string_view text) { return expression_in(sql::tokenize(text)); }
 
-std::optional<std::string> bare_name(std::string_view expression) {
-    const std::vector<Token> tokens = sql::tokenize(expression);
+std::optional<std::string> bare_name(const Sql& expression) {
+    const std::string text = expression.text();
+    const std::vector<Token> tokens = sql::tokenize(text);
     return tokens.size() == 1 && tokens[0].is_name() ? std::optional(tokens[0].unquoted()) : std::nullopt;
 }
 
-bool mentions(std::string_view sql, std::string_view name_or_variable) {
-    const std::vector<Token> tokens = sql::tokenize(sql);
-    for (size_t at = 0; at < tokens.size(); ++at) {
-        const Token& token = tokens[at];
-        if ((token.kind == TokenKind::Variable || (token.is_name() && !is_part_of_syntax(tokens, at))) &&
-            same_name(token.unquoted(), name_or_variable)) {
-            return true;
-        }
-    }
-    return false;
-}
+bool mentions(const Sql& sql, std::string_view name_or_variable) { return sql::mentions(sql.text(), name_or_variable); }
 
 std::string write_arguments(const Arguments& arguments) {
     return join(arguments.all(), ", ", [](const auto& argument) {

@@ -1,18 +1,19 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "scd_core/base/arguments.hpp"
-#include "scd_core/warehouse/warehouse.hpp"
+#include "scd_core/sql/sql.hpp"
+#include "scd_core/values/arguments.hpp"
 
 // The small languages inside arguments. Each parser throws Error, naming what it could not read.
 namespace scd {
 
 struct Assignment {
     std::string column;
-    std::string expression;
+    Sql expression;
 };
 
 TableName parse_table_name(std::string_view text);
@@ -24,12 +25,11 @@ std::vector<Value> parse_constants(std::string_view text);
 // At least one.
 std::vector<int64_t> parse_integers(std::string_view text);
 // One expression that is safe to nest in other SQL: a bare name is quoted, anything else parenthesized.
-std::string parse_expression(std::string_view text);
+Sql parse_expression(std::string_view text);
 
 // The name, if the expression is nothing else.
-std::optional<std::string> bare_name(std::string_view expression);
-// As a column or a variable. A function, a type or a part of a date may have the same name.
-bool mentions(std::string_view sql, std::string_view name_or_variable);
+std::optional<std::string> bare_name(const Sql& expression);
+bool mentions(const Sql& sql, std::string_view name_or_variable);
 
 // Arguments as a T-SQL call spells them, and back. All values come back as text.
 std::string write_arguments(const Arguments& arguments);

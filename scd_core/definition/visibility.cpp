@@ -1,6 +1,6 @@
 #include "scd_core/definition/visibility.hpp"
 
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 
@@ -17,11 +17,11 @@ void refuse_masks(const HiddenData& hidden, const Table& table, const ColumnTest
     }
 }
 
-void refuse_hidden_data(Session& session, const Dimension& dimension, const Table& table, const ColumnTest& is_read,
+void refuse_hidden_data(Session& session, const Definition& definition, const Table& table, const ColumnTest& is_read,
                         Problems& problems) {
     const HiddenData hidden = session.warehouse().hidden_data(table);
     refuse_masks(hidden, table, is_read, problems);
-    if (!hidden.row_filters.empty() && dimension.setting("RowFilters") != "TRUST") {
+    if (!hidden.row_filters.empty() && definition.row_filters != RowFilters::Trust) {
         problems.add(
             "The security policy {} filters {}, and hidden rows would look deleted or new. If it lets whoever loads "
             "see every row, define @RowFilters = 'TRUST'.",
@@ -29,12 +29,11 @@ void refuse_hidden_data(Session& session, const Dimension& dimension, const Tabl
     }
 }
 
-void refuse_hidden_versions(Session& session, const Dimension& dimension, Problems& problems) {
-    for (const std::optional<Table>& table :
-         {std::optional(dimension.target), dimension.control, dimension.current_table}) {
+void refuse_hidden_versions(Session& session, const Binding& binding, Problems& problems) {
+    for (const std::optional<Table>& table : {std::optional(binding.target), binding.control, binding.current_table}) {
         if (table) {
             refuse_hidden_data(
-                session, dimension, *table, [](const std::string& /*column*/) { return true; }, problems);
+                session, binding.definition, *table, [](const std::string& /*column*/) { return true; }, problems);
         }
     }
 }

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "scd_core/base/text.hpp"
-#include "scd_core/base/zones.hpp"
 #include "scd_core/embedded/statements/statements.hpp"
 #include "scd_core/embedded/translation/catalog_views.hpp"
 #include "scd_core/embedded/translation/server_facts.hpp"
 #include "scd_core/embedded/value_rules.hpp"
+#include "scd_core/values/text.hpp"
+#include "scd_core/values/zones.hpp"
 
 namespace scd::embedded {
 namespace {
@@ -40,7 +40,7 @@ class SqliteWarehouse : public EmbeddedWarehouse {
 public:
     SqliteWarehouse(const std::string& path, const EmbeddedSession& login) : session_(path, login) {}
 
-    Engine engine() override { return Engine::Embedded; }
+    Dialect dialect() override { return Dialect::embedded(); }
     void watch(std::stop_token stop) override { session_.database.stop = std::move(stop); }
 
     void begin(milliseconds patience) override {

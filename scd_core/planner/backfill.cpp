@@ -6,16 +6,16 @@
 namespace scd {
 namespace {
 
-struct Change {
+struct Period {
     Instant tick;
     Values values;
 };
 
 // The last value of each tick, where it differs from the one before.
-std::vector<Change> changes_of(const Member& member, const Grain& grain) {
-    std::vector<Change> changes{{Instant::min(), member.remembered.at(0).values[Type2]}};
+std::vector<Period> changes_of(const Member& member, const Grain& grain) {
+    std::vector<Period> changes{{Instant::min(), member.remembered.at(0).values[Type2]}};
     for (const Event& event : member.observed) {
-        const Change change{grain.floor(*event.time), event.values[Type2]};
+        const Period change{grain.floor(*event.time), event.values[Type2]};
         if (changes.back().tick == change.tick) {
             changes.pop_back();
         }
@@ -35,13 +35,13 @@ MemberPlan plan_backfill(Member& member, const Policy& policy, Counts& counts) {
         }
     }
     settle_events(member.observed, policy);
-    const std::vector<Change> changes = changes_of(member, policy.grain);
+    const std::vector<Period> changes = changes_of(member, policy.grain);
     std::vector<Draft> stored = draft_as_stored(member.versions, policy);
     const int64_t mended = mend(stored, policy);
     std::vector<Draft> drafts;
     for (const Draft& row : stored) {
         auto next = std::partition_point(changes.begin(), changes.end(),
-                                         [&](const Change& change) { return change.tick <= row.span.from; });
+                                         [&](const Period& change) { return change.tick <= row.span.from; });
         drafts.push_back(row);
         if (row.inferred) {
             continue;

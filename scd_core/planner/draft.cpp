@@ -8,28 +8,40 @@
 namespace scd {
 namespace {
 
-constexpr int64_t lowest_guarded_key = -99;
-
-void refuse_bad_keys(const std::vector<Version>& versions) {
-    std::vector<std::optional<int64_t>> keys;
-    keys.reserve(versions.size());
-    for (const Version& version : versions) {
-        keys.push_back(version.key);
-    }
-    std::sort(keys.begin(), keys.end());
-    if (!keys.empty() && (!keys.front() || std::adjacent_find(keys.begin(), keys.end()) != keys.end())) {
+void refuse_bad_ids(const std::vector<Version>& versions) {
+    std::vector<std::optional<VersionId>> ids;
+    std::ranges::transform(versions, std::back_inserter(ids), &Version::id);
+    std::ranges::sort(ids);
+    if (!ids.empty() && (!ids.front() || std::ranges::adjacent_find(ids) != ids.end())) {
         throw Refusal{Refusal::Reason::BadKey};
     }
 }
 
-std::optional<int64_t> durable_key_of(const std::vector<Version>& versions) {
-    const auto found =
-        std::find_if(versions.begin(), versions.end(), [](const auto& each) { return each.durable_key; });
-    return found == versions.end() ? std::nullopt : found->durable_key;
-}
+// Gives a member's drafts their numbers, in order.
+class Numbering {
+public:
+    explicit Numbering(const std::vector<Version>& versions) {
+        for (const Version& version : versions) {
+            durable_key_ = durable_key_ ? durable_key_ : version.numbers[DurableKey];
+        }
+    }
 
-// A row that had no length already may be an adopted one, whose number is not ours to change.
-int64_t number_of_withdrawn(const Version& stored) { return stored.span.is_empty() ? stored.number.value_or(0) : 0; }
+    Numbers number_version(const Draft& draft) {
+        Numbers numbers;
+        numbers[VersionNumber] = draft.withdrawn ? number_of_withdrawn(*draft.origin) : ++versions_so_far_;
+        numbers[DurableKey] = durable_key_;
+        return numbers;
+    }
+
+private:
+    // A row that had no length already may be an adopted one, whose number is not ours to change.
+    static int64_t number_of_withdrawn(const Version& stored) {
+        return stored.span.is_empty() ? stored.numbers[VersionNumber].value_or(0) : 0;
+    }
+
+    std::optional<int64_t> durable_key_;
+    int64_t versions_so_far_ = 0;
+};
 
 // Completes `edit` as the change that turns a stored row into its draft. False if there is none.
 bool find_change(const Draft& draft, const Policy& policy, Edit& edit, Counts& counts) {
@@ -42,18 +54,17 @@ bool find_change(const Draft& draft, const Policy& policy, Edit& edit, Counts& c
             overwrites = true;
         }
     }
-    edit.key = stored.key;
+    edit.id = stored.id;
     edit.moves_start = draft.span.from != stored.span.from;
     edit.moves_end = draft.span.to != stored.span.to;
     const bool closes = !stored.span.to && draft.span.to;
-    if (closes && policy.guards_low_keys && stored.key >= lowest_guarded_key &&
-        stored.key <= std::min<int64_t>(policy.own_keys_above, 0)) {
-        throw Refusal{.reason = Refusal::Reason::LowKey, .key = *stored.key};
+    if (closes && stored.looks_special) {
+        throw Refusal{.reason = Refusal::Reason::LowKey, .id = stored.id.value()};
     }
+    const auto renumbers = [&](Role role) { return !edit.numbers[role] || edit.numbers[role] != stored.numbers[role]; };
     const bool rewrites = overwrites || draft.touched || !edit.previous.empty() || edit.moves_start ||
                           draft.tombstone != stored.tombstone || draft.inferred != stored.inferred ||
-                          (policy.numbers_versions && edit.number != stored.number) ||
-                          (policy.has_durable_key && (!edit.durable_key || edit.durable_key != stored.durable_key));
+                          std::ranges::any_of(policy.numbers, renumbers);
     edit.action = closes && !rewrites ? Edit::Action::Close : Edit::Action::Rewrite;
     counts.expired += static_cast<int>(closes);
     counts.overwritten += static_cast<int>(overwrites);
@@ -65,7 +76,7 @@ bool find_change(const Draft& draft, const Policy& policy, Edit& edit, Counts& c
 
 std::vector<Draft> draft_as_stored(std::vector<Version>& versions, const Policy& policy) {
     std::sort(versions.begin(), versions.end(), [](const Version& a, const Version& b) {
-        return a.span == b.span ? a.key < b.key : a.span.is_before(b.span);
+        return a.span == b.span ? a.id < b.id : a.span.is_before(b.span);
     });
     std::vector<Draft> drafts;
     drafts.reserve(versions.size() + 1);
@@ -162,16 +173,14 @@ std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const Member& 
                                 Counts& counts) {
     const std::vector<Version>& versions = member.versions;
     std::vector<Edit> edits;
-    const std::optional<int64_t> durable_key = durable_key_of(versions);
+    Numbering numbering(versions);
     PreviousValues previous_values(member, policy);
-    std::optional<int64_t> key_before;
-    int64_t number = 0;
+    std::optional<VersionId> row_before;
     for (const Draft& draft : drafts) {
         Edit edit{.span = draft.span,
                   .tombstone = draft.tombstone,
                   .inferred = draft.inferred,
-                  .number = draft.withdrawn ? number_of_withdrawn(*draft.origin) : ++number,
-                  .durable_key = durable_key,
+                  .numbers = numbering.number_version(draft),
                   .previous = previous_values.of_next(draft)};
         if (draft.span.from > policy.latest_tick || draft.span.to > policy.latest_tick) {
             if (draft.origin == nullptr || draft.origin->span != draft.span) {
@@ -179,7 +188,7 @@ std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const Member& 
             }
         }
         if (draft.origin != nullptr) {
-            key_before = draft.withdrawn ? key_before : draft.origin->key;
+            row_before = draft.withdrawn ? row_before : draft.origin->id;
             if (find_change(draft, policy, edit, counts)) {
                 edits.push_back(std::move(edit));
             }
@@ -189,13 +198,13 @@ std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const Member& 
             edit.rows[group] = draft.values[group].row;
         }
         edit.is_split = draft.split_from != nullptr;
-        edit.key = key_before = edit.is_split ? draft.split_from->key : key_before;
+        edit.id = row_before = edit.is_split ? draft.split_from->id : row_before;
         ++(versions.empty() && edits.empty() ? counts.new_members : counts.new_versions);
         counts.current_gain += static_cast<int>(!draft.span.to);
         edits.push_back(std::move(edit));
     }
     if (!edits.empty() && !versions.empty()) {
-        refuse_bad_keys(versions);
+        refuse_bad_ids(versions);
         ++counts.changed_members;
         const auto is_live = [](const auto& row) { return !row.span.to && !row.tombstone; };
         counts.deleted_members += static_cast<int>(std::ranges::any_of(versions, is_live) && !is_live(drafts.back()));

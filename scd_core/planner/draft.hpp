@@ -32,7 +32,7 @@ Instant tick_after(Instant time, const Policy& policy);
 // Refuses several current versions, and a last one whose end looks like an open end.
 void refuse_unsound(const std::vector<Version>& versions, const Policy& policy);
 
-// Refuses a member that needs edits while one of its surrogate keys is NULL or shared.
+// Refuses a member that needs edits while one of its versions has no id of its own.
 std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const Member& member, const Policy& policy,
                                 Counts& counts);
 

@@ -84,6 +84,8 @@ struct AnchoredRow {
 
 // Each row stays with the event that began it, so that facts keep their meaning. A version takes the row that began at
 // its start, or else the first that began within it. No row is removed: the others are withdrawn, and returned.
+// Say rows 1, 2 and 3 hold Oslo from the 1st, Bern from the 5th and Oslo from the 9th, and the event of the 5th is
+// corrected to Oslo. One version is left, which takes row 1. Rows 2 and 3 say Oslo, and end where they start.
 std::vector<Draft> deal_rows(std::vector<Draft>& versions, const std::vector<AnchoredRow>& rows, const Policy& policy) {
     std::vector<Draft> withdrawn;
     auto version = versions.begin();

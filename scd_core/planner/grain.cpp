@@ -1,5 +1,7 @@
 #include "scd_core/planner/grain.hpp"
 
+#include "scd_core/values/datetime_ticks.hpp"
+
 namespace scd {
 namespace {
 
@@ -34,7 +36,7 @@ int64_t Grain::index_of(Instant time) const {
 }
 
 Instant Grain::tick_at(int64_t index) const {
-    return in_thirds_ ? origin + std::chrono::milliseconds((index * 10 + 1) / 3) : origin + index * step_;
+    return in_thirds_ ? origin + to_milliseconds(DateTimeTicks(index)) : origin + index * step_;
 }
 
 }  // namespace scd

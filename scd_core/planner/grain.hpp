@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scd_core/base/sql_type.hpp"
-#include "scd_core/base/time.hpp"
+#include "scd_core/values/sql_type.hpp"
+#include "scd_core/values/time.hpp"
 
 namespace scd {
 

@@ -5,7 +5,7 @@
 
 namespace scd {
 
-void recognize_misconverted(Member& member, const Policy& policy, int64_t last_key) {
+void recognize_misconverted(Member& member, const Policy& policy) {
     std::map<std::optional<Instant>, int64_t> former_labels;
     for (const Event& event : member.formerly) {
         former_labels.emplace(event.time, event.values[Type2].label);
@@ -27,7 +27,7 @@ void recognize_misconverted(Member& member, const Policy& policy, int64_t last_k
                    version.span.contains(policy.grain.floor(*known.time)) &&
                    known.values[Type2].label == version.values[Type2].label;
         };
-        if (version.key <= last_key && version.span.contains(tick) && !version.tombstone && !version.misconverted &&
+        if (version.is_of_format_1 && version.span.contains(tick) && !version.tombstone && !version.misconverted &&
             version.values[Type2].label == former->second && former->second != event.values[Type2].label &&
             std::ranges::none_of(member.remembered, confirms_it)) {
             version.values[Type2] = event.values[Type2];

@@ -17,8 +17,8 @@ MemberPlan plan_feed(Member& member, const Policy& policy, Counts& counts);
 MemberPlan plan_backfill(Member& member, const Policy& policy, Counts& counts);
 
 // Marks the versions that differ from an observed row only because format 1 converted its values otherwise, such as a
-// blank into 0. A planner then corrects them in place. Format 1 wrote no key above `last_key`.
-void recognize_misconverted(Member& member, const Policy& policy, int64_t last_key);
+// blank into 0. A planner then corrects them in place.
+void recognize_misconverted(Member& member, const Policy& policy);
 
 // Gives a member without versions a placeholder, which a later load completes.
 MemberPlan plan_inferred(Member& member, const Policy& policy, Counts& counts);

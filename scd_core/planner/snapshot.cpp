@@ -37,7 +37,7 @@ bool is_up_to_date(const std::vector<Version>& versions, const Event& row, const
             throw Refusal{Refusal::Reason::Type0Changed};
         }
         const bool lacks_number =
-            (policy.numbers_versions && !version.number) || (policy.has_durable_key && !version.durable_key);
+            std::ranges::any_of(policy.numbers, [&](Role role) { return !version.numbers[role]; });
         const bool differs = version.tombstone || version.inferred || version.misconverted || !same(version, Type2) ||
                              !same(version, Type1Current);
         if (lacks_number || !same(version, Type1) || (is_current && differs)) {
@@ -117,7 +117,7 @@ private:
         return time && (exact && grain_.is_coarse() ? time > exact : grain_.floor(*time) > latest_tick());
     }
 
-    [[nodiscard]] bool was_loaded(const Draft& version) const { return version.origin->key > policy_.own_keys_above; }
+    static bool was_loaded(const Draft& version) { return !version.origin->is_adopted; }
 
     // The last versions, if they have not begun. Adopted history that is merely later than an old extract has begun.
     [[nodiscard]] std::span<Draft> pending_versions() const {
@@ -134,7 +134,9 @@ private:
         return at == 0 || drafts_[at - 1].withdrawn ? nullptr : &drafts_[at - 1];
     }
 
-    // Starts the first pending version at `time`, or as soon after it as the version before allows.
+    // Starts the first pending version at `time`, or as soon after it as the version before allows. With ticks of a
+    // day, Oslo since the 1st, and Bern pending from the 20th: a `time` of the 5th ends Oslo and starts Bern then.
+    // A `time` of the 1st gives the 2nd, since Oslo keeps its day.
     void bring_forward(std::span<Draft> pending, Instant time) {
         Instant start = grain_.floor(time);
         start = pending.size() > 1 ? std::min(start, pending[0].span.from) : start;
@@ -160,12 +162,14 @@ private:
         version.tombstone = false;
     }
 
+    // Oslo since the 1st, Bern pending from the 20th, and a load of the 5th that says Riga: Bern never held, so its row
+    // becomes Riga from the 5th. If Oslo too began on the 5th, both rows become Riga, the second from the 6th.
     void replace_pending(std::span<Draft> pending) {
         Draft* before = version_before(pending[0]);
         const bool is_in_effect = before != nullptr && before->span.to > load_tick_;
-        const std::optional<Instant> latest = before == nullptr ? std::nullopt
-                                              : is_in_effect    ? true_start(*before)
-                                                                : before->span.to;
+        const Instant latest = before == nullptr ? Instant::min()
+                               : is_in_effect    ? true_start(*before)
+                                                 : *before->span.to;
         const std::optional<Instant> dated = change_time();
         const Instant time = dated && grain_.floor(*dated) > latest ? *dated : policy_.load_time;
         if (is_in_effect && before->span.from == grain_.floor(time)) {
@@ -181,6 +185,8 @@ private:
     }
 
     // No row is ever removed, so a pending version becomes the tombstone, or shrinks as far as its ends allow.
+    // Oslo since the 1st, Bern pending from the 20th, and a delete on the 5th: Oslo ends on the 5th, and Bern's row
+    // lasts from the 5th to the 5th.
     void cancel_pending(std::span<Draft> pending) {
         bring_forward(pending, policy_.load_time);
         Instant start = pending[0].span.from;
@@ -249,6 +255,8 @@ private:
         }
     }
 
+    // Oslo began on the 3rd. Bern dated the 7th ends it on the 7th. Bern dated the 2nd has not moved on, so it starts
+    // at the load's time; and if that is the 3rd as well, it overwrites Oslo, since a tick holds one version.
     void start_version() {
         const Instant time = has_moved_on() ? *row_.time : policy_.load_time;
         const Instant latest = latest_tick();

@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "scd_core/base/error.hpp"
 #include "scd_core/planner/grain.hpp"
+#include "scd_core/values/error.hpp"
 
 // What the planner reads and writes. It never sees an attribute's value: only where the value is, and which are equal.
 namespace scd {
@@ -22,6 +22,43 @@ enum Group : size_t {
 };
 inline constexpr std::array all_groups{Type2, Type1, Type1Current, Type0, Untracked};
 inline constexpr std::array compared_groups{Type2, Type1, Type1Current, Type0};
+
+// What a column keeps about its version, besides attributes. definition/roles.cpp says more about each.
+enum Role : size_t {
+    ValidFrom,
+    ValidTo,
+    CurrentFlag,
+    DeletedFlag,
+    InferredFlag,
+    // The rest are numbers, which number_version works out.
+    VersionNumber,
+    DurableKey,
+    role_count,
+};
+inline constexpr Role first_number = VersionNumber;
+constexpr bool is_number(Role role) { return role >= first_number; }
+
+template <typename Type>
+using PerRole = std::array<Type, role_count>;
+
+inline constexpr PerRole<Role> all_roles = [] {
+    PerRole<Role> roles{};
+    for (size_t at = 0; at < roles.size(); ++at) {
+        roles[at] = static_cast<Role>(at);
+    }
+    return roles;
+}();
+
+// A value for each role that is a number.
+struct Numbers {
+    std::array<std::optional<int64_t>, role_count - first_number> values;
+
+    std::optional<int64_t>& operator[](Role role) { return values[role - first_number]; }
+    const std::optional<int64_t>& operator[](Role role) const { return values[role - first_number]; }
+};
+
+// Whatever the caller knows a stored row by. The planner only tells one from another, and hands them back.
+enum class VersionId : int64_t {};
 
 // The number of no captured row. A plan that names it writes NULL.
 inline constexpr int64_t row_of_nulls = -1;
@@ -48,15 +85,17 @@ struct Span {
 
 // A row of the dimension.
 struct Version {
-    std::optional<int64_t> key;
+    std::optional<VersionId> id;
     Span span;
     bool flagged = true;  // the current flag as stored; without such a column, whether the span is open
     bool tombstone = false;
     bool inferred = false;
     bool stale = false;  // its computed values are out of date
-    std::optional<int64_t> number;
-    std::optional<int64_t> durable_key;
+    Numbers numbers;
     PerGroup<Values> values;
+    bool is_adopted = false;     // no load added it: it was there before, or a backfill split it off
+    bool looks_special = false;  // it may be an unknown member that the definition does not know of
+    bool is_of_format_1 = false;
     bool misconverted = false;  // it stands for these Type 2 values, but holds them as format 1 converted them
 };
 
@@ -102,15 +141,12 @@ struct Policy {
     bool dated_by_source = false;
     bool tombstones = false;
     bool refuses_type0_changes = false;
-    bool numbers_versions = false;
-    bool has_durable_key = false;
     bool has_untracked = false;
     bool withdraws_rows = false;         // a feed's correction can leave a row that covers no time
-    bool guards_low_keys = false;        // an adopted row with a key from -99 to 0 may be an unknown member
     bool fills_required_column = false;  // a backfill cannot leave NULL before the first value
     bool mends_last_end = true;          // a last version that ends before it starts gets one tick
     std::vector<FollowedColumn> followed_columns;
-    int64_t own_keys_above = 0;  // loads added the rows with higher keys; the others were adopted or backfilled
+    std::vector<Role> numbers;  // those that the dimension has
     std::optional<Instant> first_valid_from;
     Instant load_time;
     Instant clock = last_instant;
@@ -125,18 +161,16 @@ struct PreviousValue {
 };
 
 struct Edit {
-    // These numbers are stored in the plan table.
-    enum class Action { Close = 1, Rewrite = 2, Insert = 3 };
+    enum class Action { Close, Rewrite, Insert };
 
     Action action = Action::Insert;
-    std::optional<int64_t> key;  // the row to change; for an insert, the row that it follows or is split from
+    std::optional<VersionId> id;  // the row to change; for an insert, the row that it follows or is split from
     Span span;
     bool moves_start = false;
     bool moves_end = false;
     bool tombstone = false;
     bool inferred = false;
-    std::optional<int64_t> number;
-    std::optional<int64_t> durable_key;  // empty: the member needs a new one
+    Numbers numbers;  // an empty one is yet to be issued to the member
     bool is_split = false;
     PerGroup<int64_t> rows{};             // where each group's new values are; 0 leaves them
     std::vector<PreviousValue> previous;  // for each followed column, if any of them is written
@@ -176,7 +210,7 @@ struct Refusal {
     };
     Reason reason;
     std::optional<Instant> time;
-    int64_t key = 0;
+    VersionId id{};
 };
 
 }  // namespace scd

@@ -1,118 +1,145 @@
 #include <algorithm>
 
-#include "scd_core/base/text.hpp"
-#include "scd_core/definition/conventions.hpp"
-#include "scd_core/definition/side_tables.hpp"
-#include "scd_core/definition/syntax.hpp"
-#include "scd_core/load/change.hpp"
+#include "scd_core/definition/binder.hpp"
+#include "scd_core/definition/versions.hpp"
 #include "scd_core/procedures/procedures.hpp"
 #include "scd_core/sql/quoting.hpp"
+#include "scd_core/store/locks.hpp"
+#include "scd_core/store/side_tables.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {
 
-// The dimension as the backfill's planner sees it: the filled columns are its Type 2 or Type 1, and others ride along.
-Dimension regrouped(Session& session, const Dimension& dimension, const Arguments& call) {
-    Problems problems;
-    const Table source = require_table(session, call.has("Source") ? call.text("Source") : dimension.setting("Source"));
-    Dimension filling = dimension;
-    filling.watermark.reset();
-    // A feed's delete rows carry no values.
-    filling.deletes = Deletes::Ignore;
-    filling.delete_when = source.name.quoted() == dimension.source ? dimension.delete_when : "";
-    filling.change_time =
-        call.has("ChangeTime") ? std::optional(sql::Operand{parse_expression(call.text("ChangeTime"))}) : std::nullopt;
-    const std::vector<std::string> columns = parse_names(call.text("Columns"));
-    std::vector<Input*> inputs;
-    for (Input& key : filling.keys) {
-        inputs.push_back(&key);
-    }
-    for (Input& attribute : filling.attributes) {
-        if (contains_name(columns, attribute.name) || contains_name(columns, attribute.mirrors)) {
-            attribute.group = attribute.group == Type2 ? Type2 : Type1;
-            inputs.push_back(&attribute);
-        } else {
-            attribute.group = Untracked;
-            attribute.source = {};
-        }
-    }
-    for (const std::string& name : columns.empty() ? std::vector{call.text("Columns")} : columns) {
-        if (std::ranges::none_of(filling.attributes, [&](const Input& input) { return same_name(input.name, name); })) {
-            problems.add("@Columns: '{}' is not an attribute of {}. Add it with scd.DefineDimension first.", name,
-                         dimension.stored.name);
-        }
-    }
-    // A history table often carries the dimension's own column names, where the definition's source has others.
-    for (Input* input : inputs) {
-        const auto is_missed = [&](const TableColumn& column) {
-            return source.find(column.name) == nullptr && mentions(input->source.sql, column.name);
-        };
-        const std::string& own_name = input->mirrors.empty() ? input->name : input->mirrors;
-        if (source.find(own_name) != nullptr && std::ranges::any_of(dimension.source_table.columns, is_missed)) {
-            input->source.sql = sql::quote_name(own_name);
-        }
-    }
-    resolve_source(session, filling, source, inputs, problems);
-    return filling;
-}
+struct BackfillCall : Call {
+    Names columns;
+    Spelled<TableName> source;
+    Expression change_time;
 
-// The members in whose closed versions the plan replaces a value, although their versions disagree on it.
-std::vector<Row> members_losing_history(Session& session, const Dimension& filling, const Plan& plan,
-                                        const Input& input) {
-    const auto replaces = [&](std::string_view table, const std::string& applies) {
-        return fmt::format("SELECT {} FROM {} AS p JOIN {} AS t ON {} = p.scd_key{} WHERE {} AND NOT ({}) AND {}",
-                           filling.keys_as_slots("t"), table, filling.versions(), filling.surrogate.in("t"),
-                           plan.join_values(), applies, filling.is_open("t"),
-                           sql::differs(input.operand("t"), sql::operand(plan.value_of(input), input)));
+    void declare(Parameters& parameters) {
+        add_dimension(parameters);
+        parameters.add("Columns", columns, "The attributes to fill.").required();
+        parameters.add("Source", source, "The table with their history. By default, the dimension's source.");
+        parameters.add("ChangeTime", change_time,
+                       "Its column that dates each value. Without it, a member's one value fills every version.");
+        add_execute(parameters);
+        add_allow_future(parameters);
+        add_preview_rows(parameters);
+        add_lock_timeout(parameters);
+        parameters.add_count("Members", "Members that changed.");
+        parameters.add_count("UpdatedVersions", "Existing rows that changed.");
+        parameters.add_count("NewVersions", "Rows that splits added.");
+        add_confirm(parameters, "Accept a backfill that overwrites history, or that finds no value for a new column.");
+    }
+};
+
+// A history table often carries the dimension's own column names, where the definition's source has others.
+void prefer_own_name(Mapped& input, const Table& history, const Table& usual_source) {
+    const auto is_missed = [&](const TableColumn& column) {
+        return history.find(column.name) == nullptr && mentions(input.value.sql, column.name);
     };
-    std::vector<std::string> members;
-    if (plan.rewrites() > 0) {
-        members.push_back(replaces("#scd_rewrites", Plan::row_column(input.group) + " IS NOT NULL"));
+    const std::string& own_name = input.copy_of.empty() ? input.name : input.copy_of;
+    if (history.find(own_name) != nullptr && std::ranges::any_of(usual_source.columns, is_missed)) {
+        input.value.sql = sql::name(own_name);
     }
-    if (plan.inserts() > 0) {
-        members.push_back(replaces("#scd_inserts", "1 = 1"));
-    }
-    return members.empty() ? std::vector<Row>()
-                           : session.rows(fmt::format(
-                                 "SELECT TOP ({}) * FROM ({} INTERSECT SELECT * FROM ({}) AS replaced) AS losing",
-                                 keys_shown + 1, members_with_history(filling, input), join(members, " UNION ")));
 }
 
-void guard_history(Session& session, const Dimension& filling, const Plan& plan, const Arguments& call,
+// It supplies the columns to fill, as its Type 2 or Type 1. The others ride along with their versions, as untracked.
+Source history_source(Session& session, const BoundDimension& dimension, const BackfillCall& call) {
+    const Binding& binding = dimension.binding;
+    const Table& usual = dimension.source.table;
+    Source source = Source::of_table(binding, call.source ? require_table(session, *call.source) : usual);
+    source.change_time = {*call.change_time};
+    source.watermark = {};
+    // A feed's delete rows carry no values.
+    source.delete_when = sql::only_if(source.relation == dimension.source.relation, source.delete_when);
+    source.skips_deletes = true;
+    for (Mapped& input : source.inputs) {
+        if (input.is_key || contains_name(*call.columns, input.name) || contains_name(*call.columns, input.copy_of)) {
+            input.group = input.group == Type2 ? Type2 : Type1;
+            prefer_own_name(input, source.table, usual);
+        } else {
+            input.group = Untracked;
+            input.value = {};
+        }
+    }
+    Problems problems;
+    for (const std::string& name : call.columns->empty() ? std::vector{call.columns.text} : *call.columns) {
+        if (std::ranges::none_of(binding.attributes, [&](const Input& input) { return same_name(input.name, name); })) {
+            problems.add("@Columns: '{}' is not an attribute of {}. Add it with scd.DefineDimension first.", name,
+                         binding.definition.name);
+        }
+    }
+    bind_source(session, binding.definition, source, problems);
+    return source;
+}
+
+// A query for the members in whose closed versions the plan replaces a value, although their versions disagree on it.
+Sql members_losing_history(const Binding& binding, const Plan& plan, const Input& input) {
+    const auto replacing = [&](const Sql& table, const Sql& applies) {
+        return Sql(
+            R"(
+                SELECT {key}
+                FROM {table} AS p
+                JOIN {versions} AS t ON {id} = p.scd_key
+                {values}
+                WHERE {replaces})",
+            {{"key", binding.key.as_slots(binding.key.in("t"))},
+             {"table", table},
+             {"versions", binding.versions()},
+             {"id", binding.identity.in("t")},
+             {"values", plan.value_joins},
+             {"replaces", sql::all_of({applies, "NOT " + sql::subquery(binding.is_open("t")),
+                                       sql::differs(input.operand("t"), sql::operand(plan[input].value, input))})}});
+    };
+    const Sql replaced =
+        sql::lines({sql::only_if(plan.rewrites > 0, replacing("#scd_rewrites", plan[input].row + " IS NOT NULL")),
+                    sql::only_if(plan.inserts > 0, replacing("#scd_inserts", {}))},
+                   "UNION");
+    return sql::lines({members_with_history(binding, input), select("*", sql::as(sql::subquery(replaced), "replaced"))},
+                      "INTERSECT");
+}
+
+void guard_history(Session& session, const Reading& reading, const Plan& plan, const BackfillCall& call,
                    Report& report) {
-    for (const Input& input : filling.attributes) {
-        const bool is_guarded = input.group != Untracked && filling.valid_to && !call.yes("Confirm");
-        if (const auto members =
-                is_guarded ? members_losing_history(session, filling, plan, input) : std::vector<Row>();
+    const Binding& binding = reading.binding;
+    if (!binding[ValidTo] || call.is_confirmed || plan.rewrites + plan.inserts == 0) {
+        return;
+    }
+    for (const Mapped& input : reading.source.attributes()) {
+        if (const std::string members =
+                input.is_supplied() ? name_members(session, binding.key, members_losing_history(binding, plan, input))
+                                    : "";
             !members.empty()) {
             report.messages.push_back(
                 fmt::format("This backfill overwrites the history of {} in closed versions, for {}. To do that, pass "
                             "@Confirm = 'Y'.",
-                            input.shown, filling.show_keys(members)));
+                            input.shown, members));
         }
     }
-    if (!report.messages.empty() && call.yes("Execute")) {
+    if (!report.messages.empty() && call.executes()) {
         fail("{}", join(report.messages, " "));
     }
 }
 
 bool has_values_for_members(Session& session, const Input& input) {
-    return session.count(fmt::format(
-               "SELECT COUNT_BIG(*) FROM #scd_rows WHERE scd_part = {} AND {} IS NOT NULL AND scd_member IN "
-               "(SELECT scd_member FROM #scd_rows WHERE scd_part = {})",
-               static_cast<int>(Part::Observed), input.slot, static_cast<int>(Part::Version))) > 0;
+    return session.count(Sql(R"(
+        #scd_rows
+        WHERE scd_part = {observed} AND {slot} IS NOT NULL
+            AND scd_member IN (SELECT scd_member FROM #scd_rows WHERE scd_part = {version}))",
+                             {{"observed", Part::Observed}, {"slot", input.slot}, {"version", Part::Version}})) > 0;
 }
 
 // The new columns that this backfill gives their history.
-std::vector<std::string> settled_columns(Session& session, const Dimension& filling, const Arguments& call,
-                                         Report& report) {
-    const std::vector<std::string> awaited = columns_awaiting_backfill(session, filling.stored);
+std::vector<std::string> settled_columns(Session& session, const Source& source, const Log& log,
+                                         const BackfillCall& call, Report& report) {
+    const std::vector<std::string> awaited = log.columns_awaiting_backfill();
     std::vector<std::string> settled;
-    for (const Input* input : filling.inputs_of(Type2)) {
+    for (const Input* input : source.inputs_of(Type2)) {
         if (!contains_name(awaited, input->name)) {
             continue;
         }
-        if (call.yes("Confirm") || has_values_for_members(session, *input)) {
+        if (call.is_confirmed || has_values_for_members(session, *input)) {
             settled.push_back(input->name);
         } else {
             report.messages.push_back(
@@ -124,35 +151,41 @@ std::vector<std::string> settled_columns(Session& session, const Dimension& fill
     return settled;
 }
 
-}  // namespace
-
-std::vector<Column> backfill_columns() {
+std::vector<Column> count_columns() {
     return {{"members", int_type}, {"updated_versions", int_type}, {"new_versions", int_type}};
 }
 
-Report backfill_attribute(Session& session, const Arguments& call) {
-    return session.transact(ending_of(call), [&] {
-        Dimension dimension = resolve(session, lock_dimension(session, call));
-        Change change(session, dimension, call, "backfill");
-        const Dimension filling = regrouped(session, dimension, call);
-        change.policy.dated_by_source = filling.change_time.has_value();
-        change.policy.fills_required_column = !std::ranges::all_of(filling.inputs_of(Type2), &Input::nullable);
-        change.plan(filling, plan_backfill, capture(session, filling, change.clock, ""), Recall::RowOfNulls);
-        change.upload();
+Report backfill(Session& session, const BackfillCall& call) {
+    return session.transact(call.executes(), [&] {
+        Registration registration = lock_dimension(session, call.dimension, Intent::MayWrite);
+        const BoundDimension dimension = bind_with_source(session, registration.definition);
+        Run run(session, registration, dimension.binding, call.options, "backfill");
+        const Source source = history_source(session, dimension, call);
+        const Reading reading(dimension.binding, source);
+        run.policy.fills_required_column = !std::ranges::all_of(source.inputs_of(Type2), &Input::nullable);
+        const Plan& plan = run.plan(reading, capture(session, reading, run.clock), {plan_backfill, Recall::RowOfNulls});
         // What a feed remembers of these columns no longer fits its versions.
-        for (const Input& input : dimension.attributes) {
-            if (filling.input_for(input).group != Untracked) {
-                change.entry.memory_layout[input.group] = no_layout;
+        for (const Input& input : dimension.binding.attributes) {
+            if (source[input].is_supplied()) {
+                run.entry.memory_layout[input.group] = no_layout;
             }
         }
-        const Row counts{change.entry.counts.changed_members, change.planned().closes() + change.planned().rewrites(),
-                         change.planned().inserts()};
-        Report report{.results = {{backfill_columns(), {counts}}}, .outputs = counts};
-        guard_history(session, filling, change.planned(), call, report);
-        change.entry.backfilled = join(settled_columns(session, filling, call, report), ", ", sql::quote_name);
-        change.finish(report);
+        const Row counts{run.entry.counts.changed_members, plan.closes + plan.rewrites, plan.inserts};
+        Report report{.results = {{count_columns(), {counts}}}, .outputs = counts};
+        guard_history(session, reading, plan, call, report);
+        run.entry.backfilled = join(settled_columns(session, source, run.log, call, report), ", ", sql::quote_name);
+        run.finish(report);
         return report;
     });
+}
+
+}  // namespace
+
+CoreProcedure backfill_procedure() {
+    return declare_procedure(
+        "BackfillAttribute",
+        "Fills columns on existing versions from their own history, splitting the versions that it cuts through.",
+        backfill, count_columns());
 }
 
 }  // namespace scd

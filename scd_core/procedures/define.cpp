@@ -1,164 +1,133 @@
-#include <algorithm>
-
-#include "scd_core/base/text.hpp"
-#include "scd_core/base/zones.hpp"
 #include "scd_core/definition/conventions.hpp"
 #include "scd_core/definition/rules.hpp"
-#include "scd_core/definition/side_tables.hpp"
-#include "scd_core/definition/store_format.hpp"
-#include "scd_core/definition/syntax.hpp"
-#include "scd_core/load/adoption.hpp"
-#include "scd_core/load/change.hpp"
-#include "scd_core/load/statements.hpp"
-#include "scd_core/load/upgrade.hpp"
-#include "scd_core/load/watermark.hpp"
+#include "scd_core/definition/versions.hpp"
+#include "scd_core/pipeline/adoption.hpp"
+#include "scd_core/pipeline/watermark.hpp"
 #include "scd_core/procedures/procedures.hpp"
 #include "scd_core/session/transaction_control.hpp"
 #include "scd_core/sql/sqlcmd.hpp"
+#include "scd_core/store/locks.hpp"
+#include "scd_core/store/store_format.hpp"
+#include "scd_core/store/succession.hpp"
+#include "scd_core/store/upgrade.hpp"
+#include "scd_core/values/text.hpp"
+#include "scd_core/values/zones.hpp"
 
 namespace scd {
 namespace {
 
-Arguments definition_in(Session& session, const Arguments& call) {
-    Arguments definition;
-    for (const auto& [name, value] : call.all()) {
-        if (!contains_name({"Dimension", "Confirm", "Execute", "LockTimeoutSeconds"}, name)) {
-            definition.set(name, to_text(value));
-        }
+struct DefineCall : Call {
+    Definition definition;
+
+    static constexpr bool gathers_problems = true;
+
+    void declare(Parameters& parameters) {
+        parameters.add("Dimension", dimension, "Its name. scd.Load<name> becomes a procedure.").required();
+        definition.declare_first(parameters);
+        add_confirm(parameters, "Accept a definition whose loads erase history, or rows of the current table.");
+        add_execute(parameters);
+        add_lock_timeout(parameters);
+        definition.declare_later(parameters);
     }
-    const std::string clock = call.text("Clock");
-    definition.set("Clock",
-                   contains_name({"LOCAL", "UTC"}, clock) ? to_upper(clock) : windows_zone_name(clock).value_or(clock));
-    if (const std::string format = session.warehouse().callers_date_format();
-        !format.empty() && !call.has("DateOrder")) {
-        definition.set(date_format_setting, format);
+};
+
+// What depends on who defines it is settled now, so that it means the same to whoever loads.
+void settle_for_any_loader(Session& session, Definition& definition) {
+    std::string& clock = definition.clock;
+    clock = contains_name({"LOCAL", "UTC"}, clock) ? to_upper(clock) : windows_zone_name(clock).value_or(clock);
+    if (definition.date_order == sql::DateOrder::Unstated) {
+        definition.date_format = session.warehouse().callers_date_format();
     }
-    return definition;
 }
 
-Clock read_clock(Session& session, const Dimension& dimension) {
+// Whoever loads may have another default schema.
+void note_what_was_found(BoundDimension& bound) {
+    Binding& binding = bound.binding;
+    Definition& definition = binding.definition;
+    const auto qualify = [](Spelled<TableName>& name, const std::optional<Table>& table) {
+        if (table) {
+            name.meaning = table->name;
+            name.text = table->name.quoted();
+        }
+    };
+    qualify(definition.target, binding.target);
+    qualify(definition.source, bound.source.table);
+    qualify(definition.control_table, binding.control);
+    qualify(definition.current_table, binding.current_table);
+    definition.has_zoned_source = bound.source.change_time.type.kind == TypeKind::DateTimeOffset;
+}
+
+void check_users_sql(const Definition& definition, Problems& problems) {
+    problems.guard("AfterLoad", [&] { refuse_transaction_control(definition.after_load); });
+    problems.guard(definition.drop_in.parameter, [&] { sql::require_safe_in_script(definition.drop_in->quoted()); });
+}
+
+Clock read_clock(Session& session, const Binding& binding) {
     try {
-        return {session, dimension};
+        return {session, binding};
     } catch (const WarehouseError& error) {
         throw WarehouseError(
             error.number,
             fmt::format("@Clock: '{}' is not LOCAL, UTC or a zone's Windows name, such as 'Pacific Standard Time'. {}",
-                        dimension.setting("Clock"), error.what()));
+                        binding.definition.clock, error.what()));
     }
 }
 
 // Has the warehouse compile what a load would run.
-void check_expressions(Session& session, const Dimension& dimension, Clock& clock) {
-    const auto compile = [&](std::string_view what, const std::string& query) {
+void check_expressions(Session& session, const Reading& reading, Clock& clock) {
+    const auto compile = [&](std::string_view what, const Sql& query) {
         try {
             session.describe(query);
         } catch (const WarehouseError& error) {
             throw WarehouseError(error.number, fmt::format("{}: {}", what, error.what()));
         }
     };
-    compile("The source cannot be read as the target's types", capture_query(dimension, clock));
-    for (const ComputedField& field : dimension.computed) {
+    compile("The source cannot be read as the target's types", capture_query(reading, clock));
+    for (const ComputedField& field : reading.binding.computed) {
         compile("@Computed " + field.name,
-                fmt::format("SELECT {} AS computed FROM {} AS t", computed_value(field), dimension.versions()));
+                select(sql::as(field.value(), "computed"), versions_where(reading.binding, {})));
     }
 }
 
-bool same_names(const std::string& left, const std::string& right) {
-    const std::vector<std::string> a = parse_names(left);
-    const std::vector<std::string> b = parse_names(right);
-    return std::equal(a.begin(), a.end(), b.begin(), b.end(), same_name);
+bool keeps_ends(const Definition& earlier, const Definition& later) {
+    return same_name(*earlier.roles[ValidFrom], *later.roles[ValidFrom]) &&
+           same_name(*earlier.roles[ValidTo], *later.roles[ValidTo]) && earlier.end_date == later.end_date &&
+           earlier.grain == later.grain && same_name(earlier.control_table.text, later.control_table.text);
 }
 
-// False when the log, the journal and the memory would describe other rows. A renamed table is still the same.
-bool continues(Session& session, const StoredDefinition& earlier, const Dimension& dimension) {
-    const auto old_target = session.warehouse().object_id(parse_table_name(earlier.arguments.text("Target")));
-    const std::vector<std::string> old_keys = parse_names(earlier.arguments.text("BusinessKey"));
-    const bool keys_were_renamed =
-        old_keys.size() == dimension.keys.size() &&
-        std::none_of(old_keys.begin(), old_keys.end(), [&](const auto& name) { return dimension.target.find(name); });
-    return old_target.value_or(dimension.target.object_id) == dimension.target.object_id &&
-           (keys_were_renamed || same_names(earlier.arguments.text("BusinessKey"), dimension.setting("BusinessKey")));
-}
-
-bool keeps_ends(const StoredDefinition& earlier, const Dimension& dimension) {
-    const auto settings = {"ValidFrom", "ValidTo", "EndDate", "Grain", "ControlTable"};
-    return std::all_of(settings.begin(), settings.end(), [&](const char* name) {
-        return same_name(earlier.arguments.text(name), dimension.setting(name));
-    });
-}
-
-// Takes over the earlier definition's identity, and works out what the new one means for the rows that are there.
-void succeed(Session& session, const StoredDefinition& earlier, Dimension& dimension, bool has_rows) {
-    StoredDefinition& stored = dimension.stored;
-    stored.id = earlier.id;
-    stored.layout = earlier.layout;
-    stored.revision = earlier.revision + static_cast<int>(earlier.arguments.all() != stored.arguments.all());
-    if (!has_rows) {
-        return;
-    }
-    const auto was_in = [&](const char* parameter, const Input& input) {
-        return contains_name(parse_names(earlier.arguments.text(parameter)), input.name);
-    };
-    // An overwritten column already holds the source's values, once a load has run.
-    const bool has_run =
-        latest_entry(session, earlier, fmt::format("Kind = 'load' AND Revision = {}", earlier.revision)).has_value();
-    std::vector<std::string> added;
-    for (const Input& input : dimension.attributes) {
-        const bool was_filled =
-            was_in("Type2", input) || (has_run && (was_in("Type1", input) || was_in("Type1Current", input)));
-        if (input.group == Type2 && !was_filled) {
-            added.push_back(input.name);
-        }
-    }
-    // While nothing is added, a settled column stays listed, so that undoing its backfill makes it awaited again.
-    stored.awaited_since = added.empty() ? earlier.awaited_since : last_load_id(session, earlier);
-    for (const std::string& column :
-         added.empty() ? earlier.awaited_columns : columns_awaiting_backfill(session, earlier)) {
-        if (std::ranges::any_of(dimension.inputs_of(Type2),
-                                [&](const Input* input) { return same_name(input->name, column); })) {
-            added.push_back(column);
-        }
-    }
-    stored.awaited_columns = added;
-}
-
-void forget(Session& session, const StoredDefinition& definition) {
-    drop_side_tables(session, definition);
-    delete_definition(session, definition);
-    session.execute(fmt::format("DELETE FROM scd.Facts WHERE DimensionId = {}", definition.id));
-}
-
-void store(Session& session, Dimension& dimension, int64_t earlier_revision, Instant now) {
-    store_definition(session, dimension.stored);
-    if (fit_side_tables(session, dimension, Fit::AllColumns)) {
-        dimension.stored.revision = earlier_revision + 1;
-        store_definition(session, dimension.stored);
-    }
-    if (dimension.stored.revision > earlier_revision) {
-        keep_revision(session, dimension.stored, now);
+// `earlier` is the definition that it continues, or empty.
+void check_existing_rows(Session& session, const Binding& binding, const Definition& earlier, Instant now,
+                         Problems& problems) {
+    check_conventions(session, binding, now, problems);
+    // Deletes leave gaps that can look like another convention, so ends that loads have written are not judged again.
+    if (binding[ValidTo] &&
+        !(binding.definition.deletes == Deletes::Close && keeps_ends(earlier, binding.definition))) {
+        check_ends(session, binding, problems);
     }
 }
 
-void describe_differences(const Arguments& before, const Arguments& after, Report& report) {
-    std::map<std::string, Value> all = after.all();
-    all.insert(before.all().begin(), before.all().end());
-    all.erase(zoned_source_setting);
+void describe_differences(Definition before, const Definition& after, Report& report) {
+    before.has_zoned_source = after.has_zoned_source;
+    const Arguments old_settings = before.stored_form();
+    const Arguments new_settings = after.stored_form();
+    std::map<std::string, Value> all = new_settings.all();
+    all.insert(old_settings.all().begin(), old_settings.all().end());
     for (const auto& [name, value] : all) {
-        const auto shown = [setting = name](const Arguments& definition) {
-            return definition.has(setting) ? "'" + definition.text(setting) + "'" : "not set";
+        const auto shown = [setting = name](const Arguments& settings) {
+            return settings.has(setting) ? "'" + settings.text(setting) + "'" : "not set";
         };
-        if (shown(before) != shown(after)) {
+        if (shown(old_settings) != shown(new_settings)) {
             report.messages.push_back(fmt::format("{} was {}, and is now {}.",
-                                                  name == date_format_setting ? "DATEFORMAT" : "@" + name,
-                                                  shown(before), shown(after)));
+                                                  name == "DateFormat" ? "DATEFORMAT" : "@" + name, shown(old_settings),
+                                                  shown(new_settings)));
         }
     }
 }
 
-void describe_outside_columns(const Dimension& dimension, Report& report) {
+void describe_outside_columns(const Binding& binding, Report& report) {
     std::vector<std::string> carried;
     std::vector<std::string> defaulted;
-    for (const OutsideField& field : dimension.outside_fields()) {
+    for (const OutsideField& field : binding.outside_fields()) {
         if (field.is_written()) {
             (field.is_carried() ? carried : defaulted).push_back(field.name);
         }
@@ -174,122 +143,85 @@ void describe_outside_columns(const Dimension& dimension, Report& report) {
     }
 }
 
-Report define(Session& session, const Arguments& call) {
+std::string next_step(Session& session, const Registration& registration) {
+    const std::vector<std::string> awaited = Log(session, registration).columns_awaiting_backfill();
+    return awaited.empty() ? fmt::format("{0} is defined. Load it with EXEC scd.Load{0}.", registration.name())
+                           : fmt::format("{} is defined. Before its next load, fill {} with scd.BackfillAttribute.",
+                                         registration.name(), join(awaited, ", "));
+}
+
+Report define_in_transaction(Session& session, const DefineCall& call) {
     const bool has_store = upgrade_store(session) > 0;
-    Problems problems;
-    check_arguments(call, problems);
-    problems.guard("Target", [&] { lock_target(session, call); });
-    problems.guard("AfterLoad", [&] { refuse_transaction_control(call.text("AfterLoad")); });
-    problems.guard("DropIn", [&] {
-        if (call.has("DropIn")) {
-            sql::require_safe_in_script(parse_table_name(call.text("DropIn")).quoted());
-        }
-    });
-    const std::optional<StoredDefinition> earlier = find_definition(session, call.text("Dimension"));
-    Dimension dimension = resolve(session,
-                                  {.name = earlier ? earlier->name : call.text("Dimension"),
-                                   .revision = 1,
-                                   .arguments = definition_in(session, call)},
-                                  problems);
-    // Whoever loads may have another default schema.
-    dimension.stored.arguments.set("Target", dimension.target.name.quoted());
-    dimension.stored.arguments.set("Source", dimension.source);
-    for (const auto& [parameter, table] :
-         {std::pair("ControlTable", &dimension.control), std::pair("CurrentTable", &dimension.current_table)}) {
-        if (*table) {
-            dimension.stored.arguments.set(parameter, (*table)->name.quoted());
-        }
+    Definition given = call.definition;
+    given.name = call.dimension;
+    Problems problems = call.unreadable;
+    check_settings(given, problems);
+    check_users_sql(given, problems);
+    if (given.target) {
+        lock_target(session, *given.target);
     }
-    if (dimension.change_time && dimension.change_time->type.kind == TypeKind::DateTimeOffset) {
-        dimension.stored.arguments.set(zoned_source_setting, "Y");
-    }
-    Clock clock = read_clock(session, dimension);
-    const Instant now = clock.now();
-    check_tables(dimension, now, problems);
-    const bool has_rows = !session.rows(fmt::format("SELECT TOP (1) 1 FROM {} AS t", dimension.versions())).empty();
-    const bool is_successor = earlier && continues(session, *earlier, dimension);
-    if (is_successor) {
-        succeed(session, *earlier, dimension, has_rows);
-    } else if (earlier && last_load_id(session, *earlier) > 0 && !call.yes("Confirm")) {
+    const std::optional<Registration> earlier = find_registration(session, given.name);
+    given.name = earlier ? earlier->name() : given.name;
+    settle_for_any_loader(session, given);
+    BoundDimension bound = bind_with_source(session, given, problems);
+    note_what_was_found(bound);
+    const Binding& binding = bound.binding;
+    const Reading reading(binding, bound.source);
+
+    Clock clock = read_clock(session, binding);
+    check_tables(binding, clock.now(), problems);
+    const bool has_rows = has_versions(session, binding);
+    const bool is_successor = earlier && continues(session, earlier->definition, binding);
+    const Definition continued = is_successor ? earlier->definition : Definition();
+    if (earlier && !is_successor && !call.is_confirmed && Log(session, *earlier).last_id() > 0) {
         problems.add(
             "With another target or business key, {} starts afresh, without its journal and remembered events. To do "
             "that, pass @Confirm = 'Y'.",
-            earlier->name);
+            given.name);
     }
     if (has_rows) {
-        check_conventions(session, dimension, now, problems);
+        check_existing_rows(session, binding, continued, clock.now(), problems);
     }
-    // Deletes leave gaps that can look like another convention, so ends that loads have written are not judged again.
-    if (has_rows && dimension.valid_to &&
-        !(is_successor && keeps_ends(*earlier, dimension) && dimension.deletes == Deletes::Close)) {
-        check_ends(session, dimension, problems);
-    }
-    refuse_shared_current_table(session, dimension, problems);
+    refuse_shared_current_table(session, binding.definition, problems);
     problems.throw_if_any();
-    check_expressions(session, dimension, clock);
-    if (!call.yes("Confirm")) {
-        guard_existing_rows(session, dimension, is_successor ? earlier->arguments : Arguments(), has_rows, problems);
+    check_expressions(session, reading, clock);
+    if (!call.is_confirmed) {
+        guard_existing_rows(session, reading, continued, has_rows, problems);
         problems.throw_if_any();
     }
 
-    const std::string& name = dimension.stored.name;
-    Report report;
-    if (call.yes("Execute")) {
+    Report report{{fmt::format("The definition of {} is sound. It was not stored.", given.name)}};
+    if (call.executes()) {
         if (!has_store) {
             extend_store(session, 0);
         }
         if (earlier && !is_successor) {
-            forget(session, *earlier);
+            forget_dimension(session, *earlier);
         }
-        store(session, dimension, is_successor ? earlier->revision : 0, now);
-        const std::vector<std::string> awaited = columns_awaiting_backfill(session, dimension.stored);
-        report.messages.push_back(
-            awaited.empty() ? fmt::format("{0} is defined. Load it with EXEC scd.Load{0}.", name)
-                            : fmt::format("{} is defined. Before its next load, fill {} with scd.BackfillAttribute.",
-                                          name, join(awaited, ", ")));
-    } else {
-        report.messages.push_back(fmt::format("The definition of {} is sound. It was not stored.", name));
+        Registration registration = is_successor ? successor_of(session, *earlier, binding, has_rows)
+                                                 : Registration{.revision = 1, .definition = binding.definition};
+        register_dimension(session, binding, registration, is_successor ? earlier->revision : 0, clock.now());
+        report.messages = {next_step(session, registration)};
     }
     if (earlier) {
-        describe_differences(earlier->arguments, dimension.stored.arguments, report);
+        describe_differences(earlier->definition, binding.definition, report);
     }
-    describe_outside_columns(dimension, report);
-    if (std::string obstacle = watermark_obstacle(dimension); !obstacle.empty()) {
+    describe_outside_columns(binding, report);
+    if (std::string obstacle = watermark_obstacle(binding); !obstacle.empty()) {
         report.messages.push_back(std::move(obstacle));
     }
     return report;
 }
 
+Report define(Session& session, const DefineCall& call) {
+    return session.transact(call.executes(), [&] { return define_in_transaction(session, call); });
+}
+
 }  // namespace
 
-Report define_dimension(Session& session, const Arguments& call) {
-    return session.transact(ending_of(call), [&] { return define(session, call); });
-}
-
-Report upgrade(Session& session, const Arguments& call) {
-    return session.transact(ending_of(call), [&]() -> Report {
-        const int64_t found = upgrade_store(session);
-        if (found == 0 || found == format_version) {
-            return {{found == 0 ? "This database has no scd tables yet."
-                                : fmt::format("The scd tables are in format {} already.", found)}};
-        }
-        return {{fmt::format("The scd tables {} upgraded from format {} to format {}.",
-                             call.yes("Execute") ? "are" : "can be", found, format_version)}};
-    });
-}
-
-Report drop_dimension(Session& session, const Arguments& call) {
-    return session.transact(ending_of(call), [&]() -> Report {
-        lock_registry(session);
-        const StoredDefinition definition = lock_dimension(session, call);
-        if (call.yes("Execute")) {
-            forget(session, definition);
-        }
-        return {{fmt::format(
-            "The definition of {}, its journal and its remembered events {}. {} and the load log are untouched.",
-            definition.name, call.yes("Execute") ? "are dropped" : "would be dropped",
-            parse_table_name(definition.arguments.text("Target")).shown())}};
-    });
+CoreProcedure define_procedure() {
+    return declare_procedure("DefineDimension", "Checks a definition against its tables, and stores or replaces it.",
+                             define);
 }
 
 }  // namespace scd

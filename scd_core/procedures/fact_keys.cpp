@@ -1,286 +1,363 @@
-#include "scd_core/base/text.hpp"
-#include "scd_core/definition/resolve.hpp"
-#include "scd_core/definition/syntax.hpp"
+#include "scd_core/definition/binder.hpp"
+#include "scd_core/definition/placeholder.hpp"
 #include "scd_core/definition/visibility.hpp"
-#include "scd_core/load/change.hpp"
-#include "scd_core/load/facts.hpp"
-#include "scd_core/load/spans.hpp"
-#include "scd_core/load/unfit.hpp"
+#include "scd_core/pipeline/spans.hpp"
+#include "scd_core/pipeline/unfit.hpp"
 #include "scd_core/procedures/procedures.hpp"
+#include "scd_core/sql/writes.hpp"
+#include "scd_core/store/facts.hpp"
+#include "scd_core/store/locks.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {
 
-// The fact table is aliased f, and the versions' spans v.
-class FactKeyer {
-public:
-    FactKeyer(Session& session, const Arguments& call)
-        : session_(session),
-          call_(call),
-          dimension_(resolve_without_source(session, lock_dimension(session, call))),
-          fact_(require_table(session, call.text("Fact"))) {
-        Problems problems;
-        problems.guard("FactKey", [&] { key_ = integer_column(call.text("FactKey")); });
-        problems.guard("FactBusinessKey", [&] { resolve_business_key(); });
-        problems.guard("Where", [&] { where_ = call.has("Where") ? parse_expression(call.text("Where")) : "1 = 1"; });
-        problems.guard("FactTime", [&] { resolve_time(); });
-        if (call.has("FactDurableKey")) {
-            problems.guard("FactDurableKey", [&] { durable_key_ = integer_column(call.text("FactDurableKey")); });
-            if (!dimension_.durable_key) {
-                problems.add("@FactDurableKey needs a definition with @DurableKey.");
-            }
+struct FactKeysCall : Call {
+    Spelled<TableName> fact;
+    OneName key, durable_key;
+    Names business_key;
+    Expression time, filter;
+    bool infers_members = false;
+
+    static constexpr bool gathers_problems = true;
+
+    void declare(Parameters& parameters) {
+        add_dimension(parameters);
+        parameters.add("Fact", fact, "The fact table.").required();
+        parameters.add("FactKey", key, "Its column for the surrogate key.").required();
+        parameters.add("FactBusinessKey", business_key, "Its columns with the business key, in the definition's order.")
+            .required();
+        parameters.add("FactTime", time, "Its column or expression that dates a fact.");
+        parameters.add("Where", filter, "A condition that limits the facts.");
+        parameters.add("InferMembers", infers_members,
+                       "Create a placeholder member for each unknown key. A later load completes it in place.");
+        parameters.add("FactDurableKey", durable_key, "Its column for the durable key.");
+        add_execute(parameters);
+        add_lock_timeout(parameters);
+        parameters.add_count("FactRows", "Facts looked at.");
+        parameters.add_count("KeysChanged", "Facts whose key changed.");
+        parameters.add_count("UnknownRows", "Facts on the unknown member afterwards.");
+    }
+};
+
+// The fact table's columns, as the dimension reads them. Its rows are aliased f.
+struct Facts {
+    Table table;
+    Field key;
+    std::optional<Field> durable_key;
+    SqlList business_key;  // as stored
+    std::vector<sql::Conversion> converted_key;
+    sql::Conversion time;  // empty if the dimension keeps no history
+    Sql filter;
+
+    [[nodiscard]] Sql rows() const { return sql::as(table.name, "f"); }
+    [[nodiscard]] Sql rows_where(const Sql& condition) const {
+        return rows().add_line(sql::where(sql::all_of({filter, condition})));
+    }
+    [[nodiscard]] SqlList member() const {
+        return sql::each(converted_key, [](const sql::Conversion& column) { return column.stored.sql; });
+    }
+
+    // A key that had to be cut to fit is not that member's.
+    [[nodiscard]] Sql is_of(const SqlList& other_key) const {
+        return sql::all_of({are_equal(other_key, member()), fits()});
+    }
+    [[nodiscard]] Sql fits() const {
+        const auto fit = [](const sql::Conversion& column) {
+            return sql::only_if(!column.fails.empty(), sql::is_not(column.fails));
+        };
+        return Sql::join(sql::each(converted_key, fit), "", "AND ");
+    }
+};
+
+Field integer_column(const Table& table, const std::string& name) {
+    Field column = require_column(table, name);
+    if (!column.type.is_integer() && column.type.kind != TypeKind::Decimal) {
+        fail("{} is {}, not an integer.", column.name, type_name(column.type));
+    }
+    return column;
+}
+
+void bind_business_key(const Binding& binding, const std::vector<std::string>& names, Facts& facts) {
+    if (names.size() != binding.key.size()) {
+        fail("Name one column for each of {}, in that order.", join(binding.key, ", ", &Input::name));
+    }
+    for (size_t i = 0; i < names.size(); ++i) {
+        const Field column = require_column(facts.table, names[i]);
+        if (column.name == facts.key.name) {
+            fail("{} is also @FactKey, and would be overwritten.", column.name);
         }
-        if (call.yes("InferMembers") && !dimension_.inferred_flag) {
+        const Input& key = binding.key.columns[i];
+        facts.business_key.push_back(column.in("f"));
+        facts.converted_key.push_back(sql::convert_key(
+            sql::prepare(column.operand("f"), key.type, binding.definition.date_order), key, binding.dialect));
+    }
+}
+
+void bind_time(Session& session, const Binding& binding, const Expression& time, Facts& facts) {
+    if (!time.is_given()) {
+        fail("It is required, as the dimension keeps history. For the present version, pass 'SYSDATETIME()'.");
+    }
+    const auto name = bare_name(*time);
+    const sql::Operand typed =
+        name ? require_column(facts.table, *name).operand("f")
+             : sql::Operand{*time, session.describe(select(sql::as(*time, "t"), facts.rows())).at(0).type};
+    if (!typed.type.has_date() && !typed.type.is_text() && typed.type.kind != TypeKind::Unknown) {
+        fail(
+            "{} is {}, not a date. Give an expression that converts it, such as CAST(CAST(DateKey AS char(8)) AS "
+            "date).",
+            time->text(), type_name(typed.type));
+    }
+    facts.time =
+        Clock(session, binding).on_timeline(sql::prepare(typed, datetime2_type, binding.definition.date_order));
+}
+
+Facts bind_facts(Session& session, const Binding& binding, const FactKeysCall& call) {
+    Problems problems = call.unreadable;
+    if (!call.fact) {
+        problems.throw_if_any();
+    }
+    Facts facts{.table = require_table(session, *call.fact), .filter = *call.filter};
+    const auto unless_unreadable = [&](const auto& argument, const std::function<void()>& step) {
+        if (argument.is_sound == argument.is_given()) {
+            problems.guard(argument.parameter, step);
+        }
+    };
+    unless_unreadable(call.key, [&] { facts.key = integer_column(facts.table, *call.key); });
+    unless_unreadable(call.business_key, [&] { bind_business_key(binding, *call.business_key, facts); });
+    if (binding[ValidFrom]) {
+        unless_unreadable(call.time, [&] { bind_time(session, binding, call.time, facts); });
+    }
+    if (call.durable_key) {
+        unless_unreadable(call.durable_key,
+                          [&] { facts.durable_key = integer_column(facts.table, *call.durable_key); });
+        if (!binding[DurableKey]) {
+            problems.add("@FactDurableKey needs a definition with @DurableKey.");
+        }
+    }
+    if (call.infers_members) {
+        if (!binding[InferredFlag]) {
             problems.add(
                 "@InferMembers needs a definition with @InferredFlag, a bit column that marks the placeholders.");
         }
-        if (call.yes("InferMembers")) {
-            const auto is_key = [&](const std::string& column) {
-                return mentions(call.text("FactBusinessKey"), column);
-            };
-            refuse_masks(session.warehouse().hidden_data(fact_), fact_, is_key, problems);
-        }
-        problems.throw_if_any();
+        const auto is_key = [&](const std::string& column) { return contains_name(*call.business_key, column); };
+        refuse_masks(session.warehouse().hidden_data(facts.table), facts.table, is_key, problems);
     }
+    problems.throw_if_any();
+    return facts;
+}
+
+std::vector<Column> count_columns() {
+    return {{"fact_rows", bigint_type}, {"keys_changed", bigint_type}, {"unknown_rows", bigint_type}};
+}
+
+// The versions' spans are aliased v.
+class FactKeyer {
+public:
+    FactKeyer(Session& session, const FactKeysCall& call)
+        : session_(session),
+          call_(call),
+          registration_(lock_dimension(session, call.dimension, Intent::MayWrite)),
+          binding_(bind_visible(session, registration_.definition)),
+          facts_(bind_facts(session, binding_, call)) {}
 
     Report run() {
         Report report;
         refuse_misread_facts();
-        const int64_t inferred = call_.yes("InferMembers") ? infer_members() : 0;
-        if (inferred > 0) {
+        if (const int64_t inferred = call_.infers_members ? infer_members() : 0; inferred > 0) {
             report.messages.push_back(fmt::format("inferred members {}", inferred));
         }
         session_.begin_step("spans");
-        copy_spans();
+        const Sql has_facts =
+            "EXISTS " + sql::subquery(select(1, facts_.rows_where(facts_.is_of(binding_.key.in("t")))));
+        const Spans spans(session_, binding_, sql::only_if(!facts_.filter.empty(), has_facts));
+        finds_version_ = spans.finds([&](const SqlList& key) { return facts_.is_of(key); }, facts_.time.stored.sql);
         session_.begin_step("keys");
-        const bool has_unknown_member =
-            session_.count(fmt::format("SELECT COUNT(*) FROM {} WHERE {} = {}", dimension_.target.name.quoted(),
-                                       dimension_.surrogate.quoted(), dimension_.special_keys[0])) > 0;
-        report.outputs = call_.yes("Execute") ? assign(has_unknown_member) : count_without_assigning();
-        if (to_integer(report.outputs[2]) > 0 && !has_unknown_member) {
+        const bool has_unknown_member = session_.exists(unknown_member_in(binding_.target));
+        const Totals totals = call_.executes() ? assign(has_unknown_member) : count_without_assigning();
+        if (totals.unknown > 0 && !has_unknown_member) {
             refuse_without_unknown_member();
         }
-        report.results.push_back({fact_key_columns(), {report.outputs}});
+        report.outputs = {totals.facts, totals.changed, totals.unknown};
+        report.results.push_back({count_columns(), {report.outputs}});
         return report;
     }
 
 private:
+    struct Totals {
+        int64_t facts = 0;
+        int64_t changed = 0;
+        int64_t unknown = 0;
+    };
+
     [[noreturn]] void refuse_without_unknown_member() const {
         fail(
             "Some facts have no version, and {} has no unknown member for them. Add it first: EXEC "
             "scd.LoadUnknownMember '{}'.",
-            dimension_.target.name.shown(), dimension_.stored.name);
+            binding_.target.name.shown(), registration_.name());
     }
 
-    [[nodiscard]] Field integer_column(const std::string& text) const {
-        const std::vector<std::string> names = parse_names(text);
-        Field column = require_column(fact_, names.size() == 1 ? names[0] : text);
-        if (!column.type.is_integer() && column.type.kind != TypeKind::Decimal) {
-            fail("{} is {}, not an integer.", column.name, type_name(column.type));
-        }
-        return column;
-    }
-
-    void resolve_business_key() {
-        std::vector<std::string> names = parse_names(call_.text("FactBusinessKey"));
-        if (names.size() != dimension_.keys.size()) {
-            fail("Name one column for each of {}, in that order.", join(dimension_.keys, ", ", &Input::name));
-        }
-        for (size_t i = 0; i < names.size(); ++i) {
-            const Field column = require_column(fact_, names[i]);
-            if (column.name == key_.name) {
-                fail("{} is also @FactKey, and would be overwritten.", column.name);
-            }
-            const Input& key = dimension_.keys[i];
-            business_key_.push_back(sql::convert_key(sql::prepare(column.operand("f"), key.type, dimension_.date_order),
-                                                     key, dimension_.engine));
-            key_columns_.push_back(column);
-        }
-    }
-
-    void resolve_time() {
-        if (!dimension_.valid_from) {
-            return;
-        }
-        if (!call_.has("FactTime")) {
-            fail("It is required, as the dimension keeps history. For the present version, pass 'SYSDATETIME()'.");
-        }
-        const std::string time = parse_expression(call_.text("FactTime"));
-        const auto name = bare_name(time);
-        const SqlType type =
-            name ? require_column(fact_, *name).type
-                 : session_.describe(fmt::format("SELECT {} AS t FROM {} AS f", time, fact_.name.quoted())).at(0).type;
-        if (!type.has_date() && !type.is_text() && type.kind != TypeKind::Unknown) {
-            fail(
-                "{} is {}, not a date. Give an expression that converts it, such as CAST(CAST(DateKey AS char(8)) AS "
-                "date).",
-                time, type_name(type));
-        }
-        const sql::Operand typed{name ? require_column(fact_, *name).in("f") : time, type};
-        time_ = Clock(session_, dimension_).on_timeline(sql::prepare(typed, datetime2_type, dimension_.date_order));
-    }
-
-    // A key that is too long, or no number at all, is simply no member's. One that could be taken for another is
-    // refused.
+    // A key that is too long, or no number at all, is no member's. One that could be taken for another is refused.
     void refuse_misread_facts() {
-        const SuspectRows facts{join(key_columns_, ", ", [](const Field& column) { return column.in("f"); }),
-                                fmt::format("{} AS f WHERE {}", fact_.name.quoted(), where_),
-                                "Correct the facts, or leave them out with @Where."};
-        for (size_t i = 0; i < business_key_.size(); ++i) {
-            const Input& key = dimension_.keys[i];
-            if (sql::Conversion misread = business_key_[i];
+        const SuspectRows rows{facts_.business_key, facts_.rows(), facts_.filter,
+                               "Correct the facts, or leave them out with @Where."};
+        for (size_t i = 0; i < binding_.key.size(); ++i) {
+            const Input& key = binding_.key.columns[i];
+            if (sql::Conversion misread = facts_.converted_key[i];
                 !key.type.is_text() && !key.type.is_binary() && !misread.fails.empty()) {
-                misread.fails += key.type.has_date() ? "" : fmt::format(" AND {} IS NOT NULL", misread.stored.sql);
-                refuse_unfit(session_, dimension_, facts, value_for(key, "the fact's"), misread);
+                misread.fails = sql::all_of(
+                    {misread.fails, sql::only_if(!key.type.has_date(), misread.stored.sql + " IS NOT NULL")});
+                refuse_unfit(session_, binding_.key, rows, value_for(key, "the fact's"), misread);
             }
         }
-        refuse_unfit(session_, dimension_, facts, "The fact's time", time_);
+        refuse_unfit(session_, binding_.key, rows, "The fact's time", facts_.time);
     }
 
-    // A key that had to be cut to fit is not that member's.
-    [[nodiscard]] std::string key_matches(const std::function<std::string(const Input&)>& other) const {
-        std::vector<std::string> conditions;
-        for (size_t i = 0; i < business_key_.size(); ++i) {
-            conditions.push_back(other(dimension_.keys[i]) + " = " + business_key_[i].stored.sql);
-            if (!business_key_[i].fails.empty()) {
-                conditions.push_back(sql::is_not(business_key_[i].fails));
-            }
-        }
-        return sql::all_of(conditions);
-    }
-
-    [[nodiscard]] std::string is_orphan() const {
-        return fmt::format("{} AND NOT EXISTS (SELECT 1 FROM {} AS t WHERE {})", key_matches([&](const Input& key) {
-                               return business_key_[static_cast<size_t>(&key - dimension_.keys.data())].stored.sql;
-                           }),
-                           dimension_.versions(), key_matches([](const Input& key) { return key.in("t"); }));
+    [[nodiscard]] Sql is_orphan() const {
+        return Sql(R"(
+            {has_key}
+            AND NOT EXISTS (SELECT 1 FROM {versions} AS t WHERE {is_its_member}))",
+                   {{"has_key", sql::all_of({are_not_null(facts_.member()), facts_.fits()})},
+                    {"versions", binding_.versions()},
+                    {"is_its_member", facts_.is_of(binding_.key.in("t"))}});
     }
 
     int64_t infer_members() {
-        size_t next = 0;
-        const std::string keys = join(dimension_.keys, ", ", [&](const Input& key) {
-            return business_key_[next++].stored.sql + " AS " + key.slot;
-        });
-        Change change(session_, dimension_, call_, "infer");
-        Dimension inferring = dimension_.with_key_source(fmt::format("SELECT DISTINCT {} FROM {} AS f WHERE {} AND {}",
-                                                                     keys, fact_.name.quoted(), where_, is_orphan()));
-        for (Input& attribute : inferring.attributes) {
-            if (const std::string value = placeholder_for(attribute, false); !value.empty()) {
-                attribute.source =
-                    sql::operand(fmt::format("CAST({} AS {})", value, type_name(attribute.type)), attribute);
+        Source source = Source::of_keys(
+            binding_, select("DISTINCT " + binding_.key.as_slots(facts_.member()), facts_.rows_where(is_orphan())));
+        for (Mapped& input : source.inputs) {
+            if (const Sql value = placeholder_for(input, false); !input.is_key && !value.empty()) {
+                input.value = sql::operand(sql::cast(value, input.type), input);
             }
         }
-        change.plan(inferring, plan_inferred, capture(session_, inferring, change.clock, ""), Recall::Nothing);
-        if (call_.yes("Execute") && !change.planned().is_empty()) {
+        const Reading reading(binding_, source);
+        Run run(session_, registration_, binding_, call_.options, "infer");
+        if (!run.plan(reading, capture(session_, reading, run.clock), {plan_inferred}).is_empty() && call_.executes()) {
             Report unused;
-            change.finish(unused);
+            run.finish(unused);
         }
-        return change.entry.counts.new_members;
+        return run.entry.counts.new_members;
     }
 
-    void copy_spans() {
-        const std::string has_facts = fmt::format("EXISTS (SELECT 1 FROM {} AS f WHERE {} AND {})", fact_.name.quoted(),
-                                                  where_, key_matches([](const Input& key) { return key.in("t"); }));
-        const Spans spans(session_, dimension_, call_.has("Where") ? has_facts : "1 = 1");
-        finds_version_ = spans.finds([&](const auto& other) { return key_matches(other); }, time_.stored.sql);
-    }
+    [[nodiscard]] static Sql durable_key_of_version() { return "v." + Sql(spec_of(DurableKey).plan_column); }
 
-    [[nodiscard]] std::string needs_version() const {
-        std::string is_right = key_.in("f") + " = v.scd_key";
-        if (durable_key_) {
-            is_right += " AND " + sql::same(durable_key_->operand("f"), {"v.scd_durable", bigint_type});
-        }
-        return sql::is_not(is_right);
+    [[nodiscard]] Sql needs_version() const {
+        const auto& durable = facts_.durable_key;
+        return sql::is_not(
+            sql::all_of({facts_.key.in("f") + " = v.scd_key",
+                         durable ? sql::same(durable->operand("f"), {durable_key_of_version(), bigint_type}) : Sql()}));
     }
 
     // A fact that is outside all its member's versions may keep one of them, and one on a special row was put there on
     // purpose.
-    [[nodiscard]] std::string has_no_valid_key() const {
-        const std::string is_own = key_matches([](const Input& key) { return key.in("scd_d"); });
-        return fmt::format("{} AND NOT EXISTS (SELECT 1 FROM {} AS scd_d WHERE {} = {} AND {})",
-                           sql::is_not(dimension_.is_special(key_.in("f"))), dimension_.target.name.quoted(),
-                           dimension_.surrogate.in("scd_d"), key_.in("f"), is_own);
+    [[nodiscard]] Sql has_no_valid_key() const {
+        return Sql(R"(
+            {is_not_special}
+            AND NOT EXISTS (SELECT 1 FROM {target} AS scd_d
+                WHERE {version_key} = {fact_key} AND {is_its_member}))",
+                   {{"is_not_special", sql::is_not(binding_.identity.is_special(facts_.key.in("f")))},
+                    {"target", binding_.target.name},
+                    {"version_key", binding_.identity.in("scd_d")},
+                    {"fact_key", facts_.key.in("f")},
+                    {"is_its_member", facts_.is_of(binding_.key.in("scd_d"))}});
     }
 
-    [[nodiscard]] std::string is_unknown() const {
-        return fmt::format("{} = {}", key_.in("f"), dimension_.special_keys[0]);
+    [[nodiscard]] Sql is_unknown(const Sql& key) const { return key + " = " + binding_.identity.unknown_key(); }
+
+    [[nodiscard]] Sql unknown_member_in(const Table& table) const {
+        return sql::as(table.name, "scd_d").add_line(sql::where(is_unknown(binding_.identity.in("scd_d"))));
     }
 
-    [[nodiscard]] std::string unknown_durable_key() const {
-        const auto& key = dimension_.durable_key;
-        return !durable_key_
-                   ? ""
-                   : fmt::format("COALESCE((SELECT MAX({}) FROM {} AS scd_d WHERE {} = {}), -1)", key->in("scd_d"),
-                                 (key->in_control ? *dimension_.control : dimension_.target).name.quoted(),
-                                 dimension_.surrogate.in("scd_d"), dimension_.special_keys[0]);
+    [[nodiscard]] sql::Settings keys_of_version() const {
+        sql::Settings keys{{facts_.key.quoted(), "v.scd_key"}};
+        if (facts_.durable_key) {
+            keys.push_back({facts_.durable_key->quoted(), durable_key_of_version()});
+        }
+        return keys;
     }
 
-    Row assign(bool has_unknown_member) {
-        const std::string table = fact_.name.quoted();
-        const auto set = [&](const std::string& key, const std::string& durable) {
-            return fmt::format("UPDATE f SET {} = {}{} FROM {} AS f", key_.quoted(), key,
-                               durable_key_ ? fmt::format(", {} = {}", durable_key_->quoted(), durable) : "", table);
-        };
+    [[nodiscard]] sql::Settings keys_of_unknown_member() const {
+        sql::Settings keys{{facts_.key.quoted(), binding_.identity.unknown_key()}};
+        if (facts_.durable_key) {
+            const Field& field = binding_[DurableKey].value();
+            const Sql stored = sql::subquery(
+                select(sql::call("MAX", {field.in("scd_d")}), unknown_member_in(binding_.table_of(field))));
+            keys.push_back(
+                {facts_.durable_key->quoted(), sql::call("COALESCE", {stored, spec_of(DurableKey).on_unknown_member})});
+        }
+        return keys;
+    }
+
+    Totals assign(bool has_unknown_member) {
         // Once they are keyed, a filter on the keys would pick other facts.
-        const bool filters_by_key =
-            mentions(where_, key_.name) || (durable_key_ && mentions(where_, durable_key_->name));
-        const Row foreseen = filters_by_key ? count_without_assigning() : Row();
-        int64_t changed =
-            session_.execute(fmt::format("{} JOIN #scd_spans AS v ON {} WHERE {} AND {}",
-                                         set("v.scd_key", "v.scd_durable"), finds_version_, where_, needs_version()));
-        const std::string unkeyed = fmt::format("WHERE {} AND {}", where_, has_no_valid_key());
-        if (has_unknown_member) {
-            changed += session_.execute(
-                fmt::format("{} {}", set(std::to_string(dimension_.special_keys[0]), unknown_durable_key()), unkeyed));
-        } else if (!session_.rows(fmt::format("SELECT TOP (1) 1 FROM {} AS f {}", table, unkeyed)).empty()) {
+        const bool filters_by_key = mentions(facts_.filter, facts_.key.name) ||
+                                    (facts_.durable_key && mentions(facts_.filter, facts_.durable_key->name));
+        Totals totals = filters_by_key ? count_without_assigning() : Totals();
+        totals.changed =
+            session_.execute(sql::update_rows("f", keys_of_version(),
+                                              Sql(R"(
+                                                  {facts}
+                                                  JOIN #scd_spans AS v ON {finds_version}
+                                                  WHERE {needs_it})",
+                                                  {{"facts", facts_.rows()},
+                                                   {"finds_version", finds_version_},
+                                                   {"needs_it", sql::all_of({facts_.filter, needs_version()})}})));
+        if (const Sql unkeyed = facts_.rows_where(has_no_valid_key()); has_unknown_member) {
+            totals.changed += session_.execute(sql::update_rows("f", keys_of_unknown_member(), unkeyed));
+        } else if (session_.exists(unkeyed)) {
             refuse_without_unknown_member();
         }
-        remember_fact(session_, dimension_, {fact_.name, key_.name});
-        if (filters_by_key) {
-            return {foreseen[0], changed, foreseen[2]};
+        remember_fact(session_, registration_.id, {facts_.table.name, facts_.key.name});
+        if (!filters_by_key) {
+            session_.read(
+                {{"COUNT_BIG(*)", &totals.facts}, {sql::count_if(is_unknown(facts_.key.in("f"))), &totals.unknown}},
+                facts_.rows_where({}));
         }
-        const Row totals =
-            session_
-                .rows(fmt::format("SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN {} THEN 1 END) FROM {} AS f WHERE {}",
-                                  is_unknown(), table, where_))
-                .at(0);
-        return {totals[0], changed, totals[1]};
+        return totals;
     }
 
-    Row count_without_assigning() {
-        const std::string would_be_inferred = call_.yes("InferMembers") ? is_orphan() : "1 = 0";
-        return session_
-            .rows(fmt::format("SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN outcome IN (1, 2) THEN 1 END), COUNT_BIG(CASE "
-                              "WHEN outcome IN (2, 3) THEN 1 END) FROM "
-                              "(SELECT CASE WHEN v.scd_key IS NOT NULL THEN CASE WHEN {} THEN 1 END WHEN {} THEN 1 "
-                              "WHEN {} THEN 2 WHEN {} THEN 3 END AS outcome "
-                              "FROM {} AS f LEFT JOIN #scd_spans AS v ON {} WHERE {}) AS facts",
-                              needs_version(), would_be_inferred, has_no_valid_key(), is_unknown(), fact_.name.quoted(),
-                              finds_version_, where_))
-            .at(0);
+    Totals count_without_assigning() {
+        Totals totals;
+        session_.read({{"COUNT_BIG(*)", &totals.facts},
+                       {sql::count_if("outcome IN ('keyed', 'lost')"), &totals.changed},
+                       {sql::count_if("outcome IN ('lost', 'unknown')"), &totals.unknown}},
+                      Sql(R"(
+                          (SELECT CASE WHEN v.scd_key IS NOT NULL THEN CASE WHEN {needs_version} THEN 'keyed' END
+                                  WHEN {would_be_inferred} THEN 'keyed'
+                                  WHEN {has_no_valid_key} THEN 'lost'
+                                  WHEN {is_unknown} THEN 'unknown' END AS outcome
+                              FROM {facts}
+                              LEFT JOIN #scd_spans AS v ON {finds_version}
+                              {where}) AS facts)",
+                          {{"needs_version", needs_version()},
+                           {"would_be_inferred", call_.infers_members ? is_orphan() : "1 = 0"},
+                           {"has_no_valid_key", has_no_valid_key()},
+                           {"is_unknown", is_unknown(facts_.key.in("f"))},
+                           {"facts", facts_.rows()},
+                           {"finds_version", finds_version_},
+                           {"where", sql::where(facts_.filter)}}));
+        return totals;
     }
 
     Session& session_;
-    const Arguments& call_;
-    Dimension dimension_;
-    Table fact_;
-    Field key_;
-    std::optional<Field> durable_key_;
-    std::vector<Field> key_columns_;
-    std::vector<sql::Conversion> business_key_;
-    std::string where_;
-    sql::Conversion time_;
-    std::string finds_version_;
+    const FactKeysCall& call_;
+    Registration registration_;
+    Binding binding_;
+    Facts facts_;
+    Sql finds_version_;
 };
+
+Report assign_fact_keys(Session& session, const FactKeysCall& call) {
+    return session.transact(call.executes(), [&] { return FactKeyer(session, call).run(); });
+}
 
 }  // namespace
 
-std::vector<Column> fact_key_columns() {
-    return {{"fact_rows", bigint_type}, {"keys_changed", bigint_type}, {"unknown_rows", bigint_type}};
-}
-
-Report assign_fact_keys(Session& session, const Arguments& call) {
-    return session.transact(ending_of(call), [&] { return FactKeyer(session, call).run(); });
+CoreProcedure fact_keys_procedure() {
+    return declare_procedure(
+        "AssignFactKeys",
+        "Gives each fact the surrogate key of the version in effect at its time, or the unknown member's.",
+        assign_fact_keys, count_columns());
 }
 
 }  // namespace scd

@@ -1,51 +1,32 @@
 #pragma once
 
-#include "scd_core/session/session.hpp"
+#include "scd_core/procedures/procedure.hpp"
 
-// What each scd procedure does, given arguments that the catalog has bound and checked.
-// A `_columns` function gives the columns of the procedure's first result set.
 namespace scd {
 
-Report define_dimension(Session& session, const Arguments& call);
-Report drop_dimension(Session& session, const Arguments& call);
-Report upgrade(Session& session, const Arguments& call);
+CoreProcedure define_procedure();
+CoreProcedure load_procedure();
+CoreProcedure load_all_procedure();
+CoreProcedure calendar_procedure();
+CoreProcedure unknown_member_procedure();
+CoreProcedure backfill_procedure();
+CoreProcedure fact_keys_procedure();
+CoreProcedure check_procedure();
+CoreProcedure repair_procedure();
+CoreProcedure undo_procedure();
+CoreProcedure suggest_procedure();
+CoreProcedure show_dimensions_procedure();
+CoreProcedure show_loads_procedure();
+CoreProcedure show_history_procedure();
+CoreProcedure drop_procedure();
+CoreProcedure upgrade_procedure();
 
-Report load_dimension(Session& session, const Arguments& call);
-// If it `rehearses`, a preview writes as a load does, and leaves the rollback to its caller.
-Report load_in_transaction(Session& session, const Arguments& call, bool rehearses);
-std::vector<Column> summary_columns(const std::string& noun);
-std::vector<Column> load_columns(Session& session, const Arguments& call);
-Report load_all(Session& session, const Arguments& call);
-std::vector<Column> load_all_columns();
-
-Report load_calendar(Session& session, const Arguments& call);
-std::vector<Column> calendar_columns();
-
-Report load_unknown_member(Session& session, const Arguments& call);
-std::vector<Column> unknown_member_columns(Session& session, const Arguments& call);
-
-Report backfill_attribute(Session& session, const Arguments& call);
-std::vector<Column> backfill_columns();
-
-Report assign_fact_keys(Session& session, const Arguments& call);
-std::vector<Column> fact_key_columns();
-
-Report check_dimension(Session& session, const Arguments& call);
-std::vector<Column> check_columns();
-Report repair_dimension(Session& session, const Arguments& call);
-std::vector<Column> repair_columns();
-
-Report undo_load(Session& session, const Arguments& call);
-std::vector<Column> undo_columns();
-
-Report suggest_definition(Session& session, const Arguments& call);
-std::vector<Column> suggestion_columns();
-
-Report show_dimensions(Session& session, const Arguments& call);
-std::vector<Column> dimension_list_columns();
-Report show_loads(Session& session, const Arguments& call);
-std::vector<Column> load_list_columns();
-Report show_history(Session& session, const Arguments& call);
-std::vector<Column> history_columns();
+// In the order of the manual.
+inline std::vector<CoreProcedure> core_procedures() {
+    return {define_procedure(),         load_procedure(),         load_all_procedure(),  calendar_procedure(),
+            unknown_member_procedure(), backfill_procedure(),     fact_keys_procedure(), check_procedure(),
+            repair_procedure(),         undo_procedure(),         suggest_procedure(),   show_dimensions_procedure(),
+            show_loads_procedure(),     show_history_procedure(), drop_procedure(),      upgrade_procedure()};
+}
 
 }  // namespace scd

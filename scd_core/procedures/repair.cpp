@@ -1,116 +1,154 @@
-#include "scd_core/base/text.hpp"
-#include "scd_core/definition/resolve.hpp"
-#include "scd_core/load/change.hpp"
-#include "scd_core/load/checks.hpp"
+#include "scd_core/definition/binder.hpp"
+#include "scd_core/definition/versions.hpp"
+#include "scd_core/pipeline/checks.hpp"
 #include "scd_core/procedures/procedures.hpp"
+#include "scd_core/store/locks.hpp"
 
 namespace scd {
 namespace {
 
+struct RepairCall : Call {
+    bool closes_unknown_ends = false;
+
+    RepairCall() { options.executes = false; }
+
+    void declare(Parameters& parameters) {
+        add_dimension(parameters);
+        parameters.add("Execute", options.executes, "Y writes the repairs.");
+        parameters.add("CloseUnknownEnds", closes_unknown_ends,
+                       "End a last version that ends before it starts one tick after its start.");
+        add_preview_rows(parameters);
+        add_lock_timeout(parameters);
+        parameters.add_count("KeysReplaced", "Rows that got a surrogate key of their own.");
+        parameters.add_count("Members", "Members whose versions were mended.");
+        parameters.add_count("UpdatedVersions", "Those versions.");
+    }
+};
+
 // Of the rows that share a key, the earliest keeps it. Rows alike in key, member and dates cannot be told apart.
-int64_t replace_bad_keys(Session& session, const Dimension& dimension) {
-    const Field& key = dimension.surrogate;
-    if (key.identity || dimension.control) {
+int64_t replace_bad_keys(Session& session, const Binding& binding, const Log& log) {
+    const Field& key = binding.identity.column;
+    if (key.identity || binding.control) {
         return 0;
     }
-    std::vector<Field> traits(dimension.keys.begin(), dimension.keys.end());
-    for (const auto& date : {dimension.valid_from, dimension.valid_to}) {
-        if (date) {
-            traits.push_back(*date);
-        }
+    const auto of_versions = [](const std::vector<Field>& fields) {
+        return sql::list(fields, [](const Field& field) { return field.in("t"); });
+    };
+    std::vector<Field> traits(binding.key.begin(), binding.key.end());
+    if (binding[ValidFrom]) {
+        traits.insert(traits.end(), {*binding[ValidFrom], binding[ValidTo].value()});
     }
-    const std::string in_key_order = join(traits, ", ", [](const Field& field) { return field.in("t"); });
-    const std::string by_age = dimension.valid_from ? fmt::format("{}, {}, {}", dimension.valid_from->in("t"),
-                                                                  dimension.key_list("t"), dimension.valid_to->in("t"))
-                                                    : in_key_order;
+    const Sql in_key_order = of_versions(traits);
+    const Sql by_age =
+        !binding[ValidFrom]
+            ? in_key_order
+            : sql::list({binding[ValidFrom]->in("t"), sql::list(binding.key.in("t")), binding[ValidTo]->in("t")});
     traits.push_back(key);
-    const std::string all_traits = join(traits, ", ", [](const Field& field) { return field.in("t"); });
     const int64_t highest =
-        highest_key_used(session, dimension.stored,
-                         session.count(fmt::format("SELECT MAX({}) FROM {} AS t", key.in("t"), dimension.versions())));
-    session.create_temporary("#scd_rekeyed", "scd_new_key bigint NULL, " + join(traits, ", ", [](const Field& field) {
-                                                 return fmt::format("{} {} NULL", field.quoted(),
-                                                                    sql::declaration(field));
+        log.highest_key_used(session.number(select(sql::call("MAX", {key.in("t")}), versions_where(binding, {}))));
+    session.create_temporary("#scd_rekeyed", "scd_new_key bigint NULL, " + sql::list(traits, [](const Field& field) {
+                                                 return sql::declaration(field.quoted(), field);
                                              }));
-    session.execute(fmt::format(
-        "INSERT INTO #scd_rekeyed SELECT {0} + ROW_NUMBER() OVER (ORDER BY {1}), {2} FROM (SELECT {2}, ROW_NUMBER() "
-        "OVER (PARTITION BY {3} ORDER BY {4}) AS scd_place, "
-        "COUNT(*) OVER (PARTITION BY {2}) AS scd_twins FROM {5} AS t) AS t WHERE (t.scd_place > 1 OR {3} IS NULL) AND "
-        "t.scd_twins < 2",
-        highest, in_key_order, all_traits, key.in("t"), by_age, dimension.versions()));
-    const std::span rest = std::span(traits).subspan(dimension.keys.size());
-    return session.execute(fmt::format(
-        "UPDATE t SET {} = r.scd_new_key FROM {} AS t JOIN #scd_rekeyed AS r ON {} AND {}", key.quoted(),
-        dimension.target.name.quoted(), dimension.keys_match("t", "r"),
-        join(rest, " AND ", [](const Field& field) { return sql::same(field.operand("t"), field.operand("r")); })));
+    session.execute(Sql(R"(
+        INSERT INTO #scd_rekeyed
+        SELECT {highest} + ROW_NUMBER() OVER (ORDER BY {in_key_order}), {traits}
+        FROM (SELECT {traits},
+                ROW_NUMBER() OVER (PARTITION BY {key} ORDER BY {by_age}) AS scd_place,
+                COUNT(*) OVER (PARTITION BY {traits}) AS scd_twins
+            FROM {versions} AS t) AS t
+        WHERE (t.scd_place > 1 OR {key} IS NULL) AND t.scd_twins < 2)",
+                        {{"highest", highest},
+                         {"in_key_order", in_key_order},
+                         {"traits", of_versions(traits)},
+                         {"key", key.in("t")},
+                         {"by_age", by_age},
+                         {"versions", binding.versions()}}));
+    const auto is_same = [](const Field& field) { return sql::same(field.operand("t"), field.operand("r")); };
+    return session.execute(Sql(R"(
+        UPDATE t
+        SET {key} = r.scd_new_key
+        FROM {target} AS t
+        JOIN #scd_rekeyed AS r ON {is_same_member}
+            AND {is_same_row})",
+                               {{"key", key.quoted()},
+                                {"target", binding.target.name},
+                                {"is_same_member", are_equal(binding.key.in("t"), binding.key.in("r"))},
+                                {"is_same_row", sql::all_of(std::span(traits).subspan(binding.key.size()), is_same)}}));
 }
 
 // The members with a mendable fault, but for those whose rows cannot be addressed by key.
-Dimension faulty_members(const Dimension& dimension) {
-    const std::string keys = dimension.keys_as_slots("t");
-    std::vector<std::string> faulty;
-    std::string unaddressable;
-    std::string rewrite_when;
-    for (const Check& check : checks_of_versions(dimension)) {
-        if (check.violators.empty()) {
+Source faulty_members(const Binding& binding) {
+    const Sql id = binding.identity.in("t");
+    SqlList faulty;
+    SqlList skipped;
+    Sql is_stale;
+    for (const Check& check : checks_of_versions(binding)) {
+        if (check.violators.empty() || check.remedy == Remedy::None) {
             continue;
         }
-        const std::string members = fmt::format("SELECT {} FROM {}", keys, check.violators);
-        if (check.is_mendable) {
-            faulty.push_back(members);
-        } else if (contains_name({"null_keys", "shared_keys", "missing_control_rows"}, check.name)) {
-            unaddressable += " EXCEPT " + members;
-        }
-        if (check.name == "stale_hashes") {
-            rewrite_when = fmt::format("{0} IN (SELECT {0} FROM {1})", dimension.surrogate.in("t"), check.violators);
+        (check.remedy == Remedy::Skip ? skipped : faulty)
+            .push_back(select(binding.key.as_slots(binding.key.in("t")), check.violators));
+        if (check.remedy == Remedy::Rewrite) {
+            is_stale = id + " IN " + sql::subquery(select(id, check.violators));
         }
     }
-    Dimension mending = dimension.with_key_source(fmt::format(
-        "SELECT * FROM ({}) AS faulty WHERE {}{}", join(faulty, " UNION "),
-        join(dimension.keys, " AND ", [](const Input& key) { return key.slot + " IS NOT NULL"; }), unaddressable));
-    mending.rewrite_when = rewrite_when;
-    return mending;
+    skipped.insert(skipped.begin(), Sql(R"(
+        SELECT * FROM (
+            {faulty}) AS faulty
+        WHERE {has_key})",
+                                        {{"faulty", sql::lines(faulty, "UNION")},
+                                         {"has_key", are_not_null(binding.key.slots_in("faulty"))}}));
+    Source source = Source::of_keys(binding, sql::lines(skipped, "EXCEPT"));
+    source.is_stale = is_stale;
+    return source;
 }
 
-}  // namespace
-
-std::vector<Column> repair_columns() {
+std::vector<Column> count_columns() {
     return {{"keys_replaced", int_type}, {"members", int_type}, {"updated_versions", int_type}};
 }
 
-Report repair_dimension(Session& session, const Arguments& call) {
-    return session.transact(ending_of(call), [&] {
-        Dimension dimension = resolve_without_source(session, lock_dimension(session, call));
+Report repair(Session& session, const RepairCall& call) {
+    return session.transact(call.executes(), [&] {
+        Registration registration = lock_dimension(session, call.dimension, Intent::MayWrite);
+        const Binding binding = bind_visible(session, registration.definition);
         Report report;
         // The mending is planned by key, so a preview replaces the keys too, and rolls that back.
-        const int64_t replaced = replace_bad_keys(session, dimension);
+        const int64_t replaced = replace_bad_keys(session, binding, Log(session, registration));
         if (replaced > 0) {
-            Change rekeying(session, dimension, call, "rekey");
+            Run rekeying(session, registration, binding, call.options, "rekey");
             rekeying.entry.changed = true;
             rekeying.entry.counts.overwritten = replaced;
-            append_entry(session, dimension.stored, rekeying.entry);
+            rekeying.log.append(rekeying.entry);
             report.messages.emplace_back(
                 "Facts that hold a shared key need scd.AssignFactKeys again. Replaced keys cannot be undone.");
         }
-        Change change(session, dimension, call, "repair");
-        change.policy.mends_last_end = call.yes("CloseUnknownEnds");
-        const Dimension mending = faulty_members(dimension);
-        change.plan(mending, plan_repair, capture(session, mending, change.clock, ""), Recall::Nothing);
-        report.outputs = {replaced, change.entry.counts.changed_members,
-                          change.planned().closes() + change.planned().rewrites()};
-        report.results.push_back({repair_columns(), {report.outputs}});
-        if (const int64_t unknown = change.entry.counts.unknown_ends; unknown > 0) {
+        Run run(session, registration, binding, call.options, "repair");
+        run.policy.mends_last_end = call.closes_unknown_ends;
+        const Source source = faulty_members(binding);
+        const Reading reading(binding, source);
+        const Plan& plan = run.plan(reading, capture(session, reading, run.clock), {plan_repair});
+        report.outputs = {replaced, run.entry.counts.changed_members, plan.closes + plan.rewrites};
+        report.results.push_back({count_columns(), {report.outputs}});
+        if (const int64_t unknown = run.entry.counts.unknown_ends; unknown > 0) {
             report.messages.push_back(
                 fmt::format("{} members' last versions end before they start, and nothing says when they really ended. "
                             "@CloseUnknownEnds = 'Y' ends each one tick after its start.",
                             unknown));
         }
-        change.finish(report);
-        report.messages.emplace_back(call.yes("Execute")
+        run.finish(report);
+        report.messages.emplace_back(call.executes()
                                          ? "scd.CheckDimension shows what is left: faults without one right answer."
                                          : "This is a preview. To write it, pass @Execute = 'Y'.");
         return report;
     });
+}
+
+}  // namespace
+
+CoreProcedure repair_procedure() {
+    return declare_procedure("RepairDimension",
+                             "Mends the faults that have one right answer. It previews unless told to execute.", repair,
+                             count_columns());
 }
 
 }  // namespace scd

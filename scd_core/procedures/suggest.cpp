@@ -1,13 +1,26 @@
 #include <algorithm>
 
-#include "scd_core/base/text.hpp"
+#include "scd_core/definition/binder.hpp"
 #include "scd_core/definition/conventions.hpp"
-#include "scd_core/definition/syntax.hpp"
+#include "scd_core/definition/versions.hpp"
 #include "scd_core/procedures/procedures.hpp"
 #include "scd_core/sql/quoting.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {
+
+struct SuggestCall : Call {
+    Spelled<TableName> target, source;
+
+    void declare(Parameters& parameters) {
+        parameters.add("Target", target, "The dimension table.").required();
+        parameters.add("Source", source, "The staging table or view.");
+        parameters.add("Dimension", dimension, "The name to give it. By default, the table's.");
+    }
+};
+
+std::vector<Column> suggestion_columns() { return {{"definition", nvarchar_type()}}; }
 
 bool is_named_like(const TableColumn& column, std::initializer_list<std::string_view> parts) {
     const std::string name = to_lower(replace_all(replace_all(column.name, "_", ""), " ", "")) + "$";
@@ -25,19 +38,19 @@ std::string listed(const std::string& name) {
 // Names suggest a column's role, and the rows confirm it. Each column takes the first role that fits.
 class Suggester {
 public:
-    Suggester(Session& session, const Arguments& call) : session_(session) {
-        dimension_.engine = session.engine();
-        dimension_.target = require_table(session, call.text("Target"));
-        if (call.has("Source")) {
-            source_ = require_table(session, call.text("Source"));
+    Suggester(Session& session, const SuggestCall& call) : session_(session) {
+        binding_.dialect = session.dialect();
+        binding_.target = require_table(session, *call.target);
+        if (call.source) {
+            source_ = require_table(session, *call.source);
         }
-        std::ranges::copy_if(dimension_.target.columns, std::back_inserter(unclaimed_),
+        std::ranges::copy_if(binding_.target.columns, std::back_inserter(unclaimed_),
                              [](const auto& column) { return !column.generated; });
-        std::string name = dimension_.target.name.name;
+        std::string name = binding_.target.name.name;
         std::erase_if(name, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0 && c != '_'; });
-        add("Dimension", call.has("Dimension") ? call.text("Dimension") : name);
-        add("Target", listed(dimension_.target.name.schema) + "." + listed(dimension_.target.name.name));
-        add("Source", source_ ? call.text("Source") : "?");
+        add("Dimension", call.dimension.empty() ? name : call.dimension);
+        add("Target", listed(binding_.target.name.schema) + "." + listed(binding_.target.name.name));
+        add("Source", source_ ? call.source.text : "?");
         if (!source_) {
             notes_.emplace_back("Replace the ? with the staging table, or pass @Source to have its columns matched.");
         }
@@ -72,14 +85,16 @@ private:
         return field;
     }
 
-    bool exists(const std::string& rest) {
-        return !session_.rows(fmt::format("SELECT TOP (1) 1 FROM {} AS t {}", dimension_.versions(), rest)).empty();
+    bool exists(const Sql& condition, const Sql& grouping = {}) {
+        return session_.exists(versions_where(binding_, condition).add_line(grouping));
     }
 
-    Value commonest(const Field& field, const std::string& condition) {
-        return session_.value(
-            fmt::format("SELECT TOP (1) {0} FROM {1} AS t WHERE {2} GROUP BY {0} ORDER BY COUNT(*) DESC", field.in("t"),
-                        dimension_.versions(), condition));
+    Value commonest(const Field& field, const Sql& condition) {
+        return scd::commonest(session_, binding_, field, condition).value_or(Null());
+    }
+
+    Value over_versions(const Sql& aggregate) {
+        return session_.value(select(aggregate, versions_where(binding_, {})));
     }
 
     void find_surrogate_key() {
@@ -89,9 +104,9 @@ private:
         });
         key = key ? key : claim("SurrogateKey", [](const auto& column) { return column.type.is_integer(); });
         if (!key) {
-            fail("{} has no integer column that could be its surrogate key.", dimension_.target.name.shown());
+            fail("{} has no integer column that could be its surrogate key.", binding_.target.name.shown());
         }
-        dimension_.surrogate = *key;
+        binding_.identity.column = *key;
     }
 
     void find_dates() {
@@ -110,26 +125,25 @@ private:
         }
         // History columns usually follow the attributes, which may have start and end dates of their own.
         std::ranges::reverse(unclaimed_);
-        dimension_.valid_from = claim("ValidFrom", is_start);
-        dimension_.valid_to = claim("ValidTo", is_end);
+        binding_.roles[ValidFrom] = claim("ValidFrom", is_start);
+        binding_.roles[ValidTo] = claim("ValidTo", is_end);
         std::ranges::reverse(unclaimed_);
-        dimension_.open_end = to_instant(
-            commonest(dimension_.valid_to.value(),
-                      fmt::format("{} >= {}", dimension_.valid_to->in("t"),
-                                  sql::literal(Timestamp{session_.warehouse().clock().local + beyond_real_ends}))));
-        if (!dimension_.open_end && !dimension_.valid_to->nullable) {
-            dimension_.open_end = dimension_.valid_to->type.kind == TypeKind::SmallDateTime ? midnight(2079, 6, 6)
-                                                                                            : midnight(9999, 12, 31);
+        const Field& end = binding_[ValidTo].value();
+        binding_.open_end =
+            to_instant(commonest(end, end.in("t") + " >= " + (session_.warehouse().clock().local + beyond_real_ends)));
+        if (!binding_.open_end && !end.nullable) {
+            binding_.open_end =
+                end.type.kind == TypeKind::SmallDateTime ? midnight(2079, 6, 6) : midnight(9999, 12, 31);
         }
-        add("OpenEnd", dimension_.open_end ? format_timestamp({*dimension_.open_end}) : "");
-        const auto first = to_instant(session_.value(fmt::format(
-            "SELECT MIN({}) FROM {} AS t", dimension_.plain_time(dimension_.valid_from, "t"), dimension_.versions())));
+        add("OpenEnd", binding_.open_end ? format_timestamp({*binding_.open_end}) : "");
+        const auto first = to_instant(over_versions(sql::call("MIN", {binding_.plain_time(ValidFrom, "t")})));
         add("FirstValidFrom", first && first <= sql_epoch ? format_timestamp({*first}) : "");
         find_flag();
     }
 
     void find_flag() {
-        const std::string is_open = dimension_.is_open("t");
+        const Sql is_open = binding_.is_open("t");
+        const Sql is_closed = "NOT " + sql::subquery(is_open);
         const auto flag = claim("CurrentFlag", [&](const TableColumn& column) {
             const bool can_flag = column.type.is_integer() || column.type.kind == TypeKind::Bit ||
                                   (column.type.is_text() && column.type.length > 0 && column.type.length <= 20);
@@ -137,27 +151,26 @@ private:
                 return false;
             }
             const Field field{column};
-            const bool has_history = exists("WHERE NOT (" + is_open + ")");
-            return session_.count(fmt::format("SELECT COUNT(DISTINCT {}) FROM {} AS t", field.in("t"),
-                                              dimension_.versions())) <= 2 &&
-                   (has_history ? commonest(field, is_open) != commonest(field, "NOT (" + is_open + ")")
+            const bool has_history = exists(is_closed);
+            return to_integer(over_versions("COUNT(DISTINCT " + field.in("t") + ")")) <= 2 &&
+                   (has_history ? commonest(field, is_open) != commonest(field, is_closed)
                                 : is_named_like(column, {"iscurrent", "current$", "currentflag", "recent", "latest"}));
         });
         if (flag && flag->type.is_text()) {
-            const bool has_history = exists("WHERE NOT (" + is_open + ")");
+            const bool has_history = exists(is_closed);
             const auto spelled = [](const Value& value) { return std::string(trim(to_text(value))); };
             add("FlagValues", fmt::format("{}, {}", exists("") ? spelled(commonest(*flag, is_open)) : "Y",
-                                          has_history ? spelled(commonest(*flag, "NOT (" + is_open + ")")) : "N"));
+                                          has_history ? spelled(commonest(*flag, is_closed)) : "N"));
         }
     }
 
     void find_business_key() {
         const auto is_unique = [&](const TableColumn& column) {
-            const std::string key = Field{column}.in("t");
+            const Sql key = Field{column}.in("t");
             return (column.type.is_integer() || column.type.length > 0 ||
                     column.type.kind == TypeKind::UniqueIdentifier) &&
-                   !column.type.is_binary() && !exists(fmt::format("WHERE {} IS NULL", key)) &&
-                   !exists(fmt::format("WHERE {} GROUP BY {} HAVING COUNT(*) > 1", dimension_.is_open("t"), key));
+                   !column.type.is_binary() && !exists(key + " IS NULL") &&
+                   !exists(binding_.is_open("t"), "GROUP BY " + key + " HAVING COUNT(*) > 1");
         };
         const auto is_declared = [](const TableColumn& column) {
             return is_named_like(column, {"alternatekey", "naturalkey", "businesskey", "bk$", "nk$"});
@@ -175,16 +188,16 @@ private:
             key = key ? key : claim("BusinessKey", [](const auto& /*column*/) { return true; });
         }
         if (!key) {
-            fail("{} has no column left for a business key.", dimension_.target.name.shown());
+            fail("{} has no column left for a business key.", binding_.target.name.shown());
         }
-        dimension_.keys.push_back({*key});
+        binding_.key.columns.push_back({*key, "k1", true});
         note_if_unsourced(*key);
     }
 
     void find_end_convention() {
-        if (dimension_.valid_from) {
-            dimension_.grain = Grain(dimension_.valid_from->type);
-            const Joints joints = count_joints(session_, dimension_);
+        if (binding_.roles[ValidFrom]) {
+            binding_.grain = Grain(binding_.roles[ValidFrom]->type);
+            const Joints joints = count_joints(session_, binding_);
             const int64_t most =
                 std::max({joints.equal, joints.one_tick_apart, joints.one_second_apart, joints.one_day_apart});
             if (most > joints.equal) {
@@ -202,8 +215,7 @@ private:
     }
 
     void sort_attributes() {
-        const std::string per_member = fmt::format("GROUP BY {} HAVING ", dimension_.key_list("t"));
-        const bool has_history = exists(per_member + "COUNT(*) > 1");
+        const bool has_history = exists({}, "GROUP BY " + sql::list(binding_.key.in("t")) + " HAVING COUNT(*) > 1");
         std::vector<std::string> type1;
         std::vector<std::string> type2;
         std::vector<std::string> left_out;
@@ -218,14 +230,14 @@ private:
             } else {
                 note_if_unsourced(column);
                 const bool varies =
-                    !has_history || session_.count(fmt::format("SELECT COUNT_BIG(*) FROM ({}) AS members",
-                                                               members_with_history(dimension_, {column}))) > 0;
-                (varies && dimension_.valid_from ? type2 : type1).push_back(listed(column.name));
+                    !has_history ||
+                    session_.exists(sql::as(sql::subquery(members_with_history(binding_, {column})), "members"));
+                (varies && binding_.roles[ValidFrom] ? type2 : type1).push_back(listed(column.name));
             }
         }
         add("Type2", join(type2, ", "));
         add("Type1", join(type1, ", "));
-        if (!type1.empty() && dimension_.valid_from) {
+        if (!type1.empty() && binding_.roles[ValidFrom]) {
             notes_.emplace_back(
                 "The @Type1 columns have never differed between a member's versions. Move to @Type2 any whose history "
                 "you want to keep.");
@@ -239,17 +251,22 @@ private:
     }
 
     Session& session_;
-    Dimension dimension_;
+    Binding binding_;  // as far as it has been guessed
     std::optional<Table> source_;
     std::vector<TableColumn> unclaimed_;
     std::vector<std::string> arguments_;
     std::vector<std::string> notes_;
 };
 
+Report suggest(Session& session, const SuggestCall& call) { return Suggester(session, call).suggest(); }
+
 }  // namespace
 
-std::vector<Column> suggestion_columns() { return {{"definition", nvarchar_type()}}; }
-
-Report suggest_definition(Session& session, const Arguments& call) { return Suggester(session, call).suggest(); }
+CoreProcedure suggest_procedure() {
+    return declare_procedure(
+        "SuggestDefinition",
+        "Reads an existing dimension table and its rows, and prints a call of scd.DefineDimension for it.", suggest,
+        suggestion_columns());
+}
 
 }  // namespace scd

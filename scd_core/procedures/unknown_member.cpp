@@ -1,102 +1,103 @@
 #include <algorithm>
 #include <map>
 
-#include "scd_core/base/text.hpp"
-#include "scd_core/definition/resolve.hpp"
-#include "scd_core/definition/syntax.hpp"
-#include "scd_core/load/change.hpp"
-#include "scd_core/load/facts.hpp"
-#include "scd_core/load/preview.hpp"
-#include "scd_core/load/statements.hpp"
+#include "scd_core/definition/binder.hpp"
+#include "scd_core/definition/placeholder.hpp"
 #include "scd_core/procedures/procedures.hpp"
-#include "scd_core/sql/quoting.hpp"
+#include "scd_core/store/locks.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {
 
-using ValuesByColumn = std::map<std::string, std::string>;  // by lower-case name; an empty value is NULL
+struct UnknownMemberCall : Call {
+    Assignments values;
+    Names shown;
 
-ValuesByColumn fixed_values(const Dimension& dimension) {
-    ValuesByColumn values{{to_lower(dimension.surrogate.name), std::to_string(dimension.special_keys[0])}};
-    const std::pair<const std::optional<Field>&, std::string> bookkeeping[] = {
-        {dimension.valid_from, sql::literal(Timestamp{sql_epoch})},
-        {dimension.valid_to, dimension.open_end_sql()},
-        {dimension.current_flag, dimension.flag_on},
-        {dimension.deleted_flag, "0"},
-        {dimension.inferred_flag, "0"},
-        {dimension.version_number, "1"},
-        {dimension.durable_key, "-1"}};
-    for (const auto& [field, value] : bookkeeping) {
-        if (field) {
-            values[to_lower(field->name)] = value;
-        }
+    void declare(Parameters& parameters) {
+        add_dimension(parameters);
+        parameters.add("Values", values,
+                       "column = expression, for columns that should not take the usual placeholder.");
+        parameters.add("Show", shown, "The columns to return. By default, all.");
+        add_execute(parameters);
+        add_lock_timeout(parameters);
     }
-    for (const Input& key : dimension.keys) {
+};
+
+using ValuesByColumn = std::map<std::string, Sql>;  // by lower-case name; an empty value is NULL
+
+ValuesByColumn values_for(const Binding& binding, const std::vector<Assignment>& given) {
+    const Identity& identity = binding.identity;
+    ValuesByColumn values{{to_lower(identity.column.name), identity.unknown_key()}};
+    for (const auto& [role, spec, field] : binding.role_fields()) {
+        values[to_lower(field.name)] = role == ValidTo       ? binding.stored_open_end()
+                                       : role == CurrentFlag ? binding.flag_on
+                                                             : spec.on_unknown_member;
+    }
+    for (const Input& key : binding.key) {
         values[to_lower(key.name)] = placeholder_for(key, true);
     }
-    for (const Field* field : dimension.fields()) {
-        const auto is_it = [&](const Field& other) { return &other == field; };
-        if (field->nullable &&
-            (std::ranges::any_of(dimension.computed, is_it) || std::ranges::any_of(dimension.previous, is_it))) {
-            values[to_lower(field->name)] = "";
+    const auto leave_null = [&](const Field& field) {
+        if (field.nullable) {
+            values[to_lower(field.name)] = "";
         }
+    };
+    std::ranges::for_each(binding.computed, leave_null);
+    std::ranges::for_each(binding.previous, leave_null);
+    for (const Assignment& value : given) {
+        const bool in_control = binding.control && binding.control->find(value.column) != nullptr;
+        if (same_name(require_column(in_control ? *binding.control : binding.target, value.column).name,
+                      identity.column.name)) {
+            fail("@Values: the unknown member's surrogate key is {}. @UnknownKey in the definition changes it.",
+                 identity.unknown_key());
+        }
+        values[to_lower(value.column)] = value.expression;
     }
     return values;
 }
 
-// A query for the row as it would be inserted, and its columns.
-std::string row_for(const Table& table, const ValuesByColumn& values, std::vector<std::string>& columns) {
-    std::vector<std::string> items;
-    for (const TableColumn& column : table.columns) {
-        const auto given = values.find(to_lower(column.name));
-        if (given == values.end() && (column.generated || column.identity || column.has_default)) {
-            continue;
-        }
-        const std::string value = given == values.end() ? placeholder_for(column, false) : given->second;
-        // Text and binary are not cast, which would cut them silently.
-        const bool is_cast = value.empty() || !(column.type.is_text() || column.type.is_binary());
-        columns.push_back(sql::quote_name(column.name));
-        items.push_back(fmt::format(
-            "{} AS {}",
-            is_cast ? fmt::format("CAST({} AS {})", value.empty() ? "NULL" : value, type_name(column.type)) : value,
-            columns.back()));
-    }
-    return "SELECT " + join(items, ", ");
+// Text and binary are not cast, which would cut them silently.
+Sql typed(const Sql& value, const SqlType& type) {
+    return value.empty()                        ? sql::cast("NULL", type)
+           : type.is_text() || type.is_binary() ? value
+                                                : sql::cast(value, type);
 }
 
-std::string unknown_row_in(const Table& table, const Dimension& dimension) {
-    // A * would leave out the hidden columns of a temporal table.
-    return fmt::format("SELECT {} FROM {} WHERE {} = {}",
-                       join(table.columns, ", ", [](const Column& column) { return sql::quote_name(column.name); }),
-                       table.name.quoted(), dimension.surrogate.quoted(), dimension.special_keys[0]);
-}
-
-// The row, as a query: the stored one, or under @Execute = 'N' the one that would be stored.
-std::string ensure_row(Session& session, const Dimension& dimension, const Table& table, const ValuesByColumn& values,
-                       bool writes) {
-    std::string stored = unknown_row_in(table, dimension);
-    if (session.count(fmt::format("SELECT COUNT(*) FROM ({}) AS u", stored)) > 0) {
-        return stored;
-    }
-    std::vector<std::string> columns;
-    std::string row = row_for(table, values, columns);
-    if (!writes) {
+// The row, as a query: the stored one, or in a preview the one that would be stored.
+Sql ensure_row(Session& session, const Identity& identity, const Table& table, const ValuesByColumn& values,
+               bool writes) {
+    const Sql stored("{table} WHERE {key} = {unknown}",
+                     {{"table", table.name}, {"key", identity.column.quoted()}, {"unknown", identity.unknown_key()}});
+    if (!session.exists(stored)) {
+        SqlList columns;
+        SqlList row;
         for (const TableColumn& column : table.columns) {
-            const std::string name = sql::quote_name(column.name);
-            row += contains_name(columns, name) ? ""
-                                                : fmt::format(", CAST(NULL AS {}) AS {}", type_name(column.type), name);
+            const auto given = values.find(to_lower(column.name));
+            const bool is_written = given != values.end() || (column.is_written() && !column.has_default);
+            if (is_written || !writes) {
+                const Sql value =
+                    given != values.end() ? given->second : sql::only_if(is_written, placeholder_for(column, false));
+                columns.push_back(sql::name(column.name));
+                row.push_back(sql::as(typed(value, column.type), columns.back()));
+            }
         }
-        return row;
+        if (!writes) {
+            return "SELECT " + sql::list(row);
+        }
+        const Sql insert(R"(
+            INSERT INTO {table} ({columns})
+            SELECT {row})",
+                         {{"table", table.name}, {"columns", sql::list(columns)}, {"row", sql::list(row)}});
+        session.execute(table.find(identity.column.name)->identity ? sql::with_identity_insert(table.name, insert)
+                                                                   : insert);
     }
-    const std::string insert = fmt::format("INSERT INTO {} ({}) {}", table.name.quoted(), join(columns, ", "), row);
-    const bool forces_key = table.find(dimension.surrogate.name)->identity;
-    session.execute(forces_key ? sql::with_identity_insert(table.name.quoted(), insert) : insert);
-    return stored;
+    // A * would leave out the hidden columns of a temporal table.
+    return select(sql::list(table.columns, [](const Column& column) { return sql::name(column.name); }), stored);
 }
 
-std::vector<Column> shown_columns(const Table& target, const Arguments& call) {
+std::vector<Column> shown_columns(const Table& target, const UnknownMemberCall& call) {
     std::vector<Column> columns;
-    for (const std::string& name : parse_names(call.text("Show"))) {
+    for (const std::string& name : *call.shown) {
         columns.push_back({name, require_column(target, name).type});
     }
     if (columns.empty()) {
@@ -107,46 +108,46 @@ std::vector<Column> shown_columns(const Table& target, const Arguments& call) {
 
 std::vector<Column> as_readable(std::vector<Column> columns) {
     for (Column& column : columns) {
-        column.type = readable("", column.type).empty() ? column.type : nvarchar_type();
+        column.type = sql::readable({"", column.type}).type;
     }
     return columns;
 }
 
-}  // namespace
-
-std::vector<Column> unknown_member_columns(Session& session, const Arguments& call) {
-    if (!call.has("Dimension")) {
+std::vector<Column> first_columns(Session& session, const UnknownMemberCall& call) {
+    if (call.dimension.empty()) {
         return {};
     }
-    return as_readable(shown_columns(
-        require_table(session, require_definition(session, call.text("Dimension")).arguments.text("Target")), call));
+    return as_readable(
+        shown_columns(require_table(session, *require_registration(session, call.dimension).definition.target), call));
 }
 
-Report load_unknown_member(Session& session, const Arguments& call) {
-    return session.transact(ending_of(call), [&]() -> Report {
-        const Dimension dimension = resolve_without_source(session, lock_dimension(session, call));
-        ValuesByColumn values = fixed_values(dimension);
-        for (const Assignment& value : parse_assignments(call.text("Values"))) {
-            const bool in_control = dimension.control && dimension.control->find(value.column) != nullptr;
-            if (same_name(require_column(in_control ? *dimension.control : dimension.target, value.column).name,
-                          dimension.surrogate.name)) {
-                fail("@Values: the unknown member's surrogate key is {}. @UnknownKey in the definition changes it.",
-                     dimension.special_keys[0]);
-            }
-            values[to_lower(value.column)] = value.expression;
+Report load_unknown_member(Session& session, const UnknownMemberCall& call) {
+    return session.transact(call.executes(), [&]() -> Report {
+        const Binding binding =
+            bind_visible(session, lock_dimension(session, call.dimension, Intent::MayWrite).definition);
+        const ValuesByColumn values = values_for(binding, *call.values);
+        const std::vector<Column> shown = shown_columns(binding.target, call);
+        const Sql row = ensure_row(session, binding.identity, binding.target, values, call.executes());
+        if (binding.control) {
+            ensure_row(session, binding.identity, *binding.control, values, call.executes());
         }
-        const std::vector<Column> shown = shown_columns(dimension.target, call);
-        const std::string row = ensure_row(session, dimension, dimension.target, values, call.yes("Execute"));
-        if (dimension.control) {
-            ensure_row(session, dimension, *dimension.control, values, call.yes("Execute"));
-        }
-        const std::string list = join(shown, ", ", [&](const Column& column) {
-            const std::string value = sql::quote_name(dimension.target.find(column.name)->name);
-            return readable(call.yes("Execute") ? value : fmt::format("CAST({} AS {})", value, type_name(column.type)),
-                            column.type);
+        const Sql list = sql::list(shown, [&](const Column& column) {
+            const Sql value = sql::name(binding.target.find(column.name)->name);
+            return sql::readable({call.executes() ? value : sql::cast(value, column.type), column.type}).sql;
         });
-        return {.results = {{as_readable(shown), session.rows(fmt::format("SELECT {} FROM ({}) AS u", list, row))}}};
+        ResultSet result{as_readable(shown)};
+        session.query(select(list, sql::as(sql::subquery(row), "u")),
+                      [&](const Row& found) { result.rows.push_back(found); });
+        return {.results = {result}};
     });
+}
+
+}  // namespace
+
+CoreProcedure unknown_member_procedure() {
+    return declare_procedure("LoadUnknownMember",
+                             "Adds the unknown member, for facts without a version, if it is missing, and returns it.",
+                             load_unknown_member, first_columns);
 }
 
 }  // namespace scd

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/session/transaction_control.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {
@@ -13,27 +13,34 @@ constexpr std::string_view nothing_written = " Nothing was written.";
 
 // The wait is over by now, so the holder is among the sessions that still have a transaction open.
 std::string name_blockers(Session& session) {
-    if (session.engine() == Engine::Embedded) {
+    if (!session.dialect().has_logins) {
         return " Another session of the embedded warehouse has a transaction open.";
     }
-    const bool lists_locks = !is_null(session.value("SELECT OBJECT_ID('sys.dm_tran_locks')")) &&
-                             session.count("SELECT HAS_PERMS_BY_NAME(NULL, NULL, 'VIEW SERVER STATE')") == 1;
-    const std::vector<Row> holders = session.rows(fmt::format(
-        "SELECT TOP (5) session_id, login_name, host_name, program_name FROM sys.dm_exec_sessions "
-        "WHERE session_id <> @@SPID AND {} ORDER BY last_request_start_time",
-        lists_locks ? "session_id IN (SELECT request_session_id FROM sys.dm_tran_locks WHERE resource_database_id = "
-                      "DB_ID() AND request_status = 'GRANT' AND resource_type IN ('APPLICATION', 'OBJECT'))"
-                    : "database_id = DB_ID() AND open_transaction_count > 0"));
-    if (holders.empty()) {
-        return " The blocker has finished, or this login needs VIEW SERVER STATE to see it.";
-    }
-    return " The blocker is " +
-           join(holders, " or ",
-                [](const Row& row) {
-                    return fmt::format("session {} (login {}, host {}, program {})", to_text(row[0]), to_text(row[1]),
-                                       to_text(row[2]), to_text(row[3]));
-                }) +
-           ".";
+    const bool lists_locks = !session.dialect().babelfish.hides_open_transactions &&
+                             session.number("SELECT HAS_PERMS_BY_NAME(NULL, NULL, 'VIEW SERVER STATE')") == 1;
+    const Sql holds_lock = R"(
+        session_id IN (SELECT request_session_id FROM sys.dm_tran_locks
+            WHERE resource_database_id = DB_ID() AND request_status = 'GRANT'
+                AND resource_type IN ('APPLICATION', 'OBJECT')))";
+    Value id;
+    Value login;
+    Value host;
+    Value program;
+    std::vector<std::string> holders;
+    session.each(
+        SelectList{{"session_id", &id}, {"login_name", &login}, {"host_name", &host}, {"program_name", &program}}.top(
+            5),
+        Sql(R"(
+            sys.dm_exec_sessions
+            WHERE session_id <> @@SPID AND {may_block}
+            ORDER BY last_request_start_time)",
+            {{"may_block", lists_locks ? holds_lock : "database_id = DB_ID() AND open_transaction_count > 0"}}),
+        [&] {
+            holders.push_back(fmt::format("session {} (login {}, host {}, program {})", to_text(id), to_text(login),
+                                          to_text(host), to_text(program)));
+        });
+    return holders.empty() ? " The blocker has finished, or this login needs VIEW SERVER STATE to see it."
+                           : " The blocker is " + join(holders, " or ") + ".";
 }
 
 std::string explain(Session& session, const WarehouseError& error) {
@@ -47,17 +54,31 @@ std::string explain(Session& session, const WarehouseError& error) {
 
 }  // namespace
 
-Session::Session(Warehouse& warehouse, StepListener on_step, const Arguments& call)
-    : warehouse_(warehouse), on_step_(std::move(on_step)), patience_(call.integer("LockTimeoutSeconds").value_or(0)) {
-    for (const std::string name : {"RunID", "TaskID"}) {
-        if (call.text(name).size() > longest_label) {
-            fail("@{} is longer than {} bytes.", name, longest_label);
+Sql select(const Sql& columns, const Sql& from) {
+    return Sql("SELECT {columns}", {{"columns", columns}}).add_line("FROM " + from);
+}
+
+Session::Session(Warehouse& warehouse, StepListener on_step, const SessionSettings& settings)
+    : warehouse_(warehouse), on_step_(std::move(on_step)), patience_(settings.lock_timeout_seconds) {
+    for (const auto& [name, label] : {std::pair("@RunID", settings.run_id), std::pair("@TaskID", settings.task_id)}) {
+        if (label.size() > longest_label) {
+            fail("{} is longer than {} bytes.", name, longest_label);
         }
-        declare("@" + name, nvarchar_type(longest_label), call.value(name));
+        declare(name, nvarchar_type(longest_label), label.empty() ? Value() : label);
+    }
+    if (settings.lists_statements) {
+        listed_ = {statement_columns()};
     }
 }
 
-void Session::run_users_sql(std::string_view parameter, std::string_view sql) {
+std::vector<Column> Session::statement_columns() {
+    return {{"step", nvarchar_type(100)},
+            {"milliseconds", bigint_type},
+            {"rows", bigint_type},
+            {"statement", nvarchar_type()}};
+}
+
+void Session::run_users_sql(std::string_view parameter, const std::string& sql) {
     begin_step("after load");
     try {
         refuse_transaction_control(sql);
@@ -67,19 +88,19 @@ void Session::run_users_sql(std::string_view parameter, std::string_view sql) {
     const Witness witness(*this, began_.time_since_epoch().count());
     users_sql_ = UsersSql{std::string(parameter), witness, temporaries_};
     // Inside one more level, a stray COMMIT in a procedure commits nothing.
-    const bool nests = engine() != Engine::Fabric;
+    const bool nests = dialect().has_savepoints;
     if (nests) {
         warehouse_.run_in_session("BEGIN TRANSACTION");
     }
-    const int64_t depth = count("SELECT @@TRANCOUNT");
+    const int64_t depth = number("SELECT @@TRANCOUNT");
     try {
-        execute(sql);
+        execute(Sql::trusted(sql));
     } catch (const WarehouseError& error) {
         users_sql_->rolled_back = !witness.is_there(*this);
         throw WarehouseError(error.number, fmt::format("{} failed: {}", parameter, error.what()));
     }
     users_sql_->rolled_back = !witness.is_there(*this);
-    if (users_sql_->rolled_back || count("SELECT @@TRANCOUNT") != depth) {
+    if (users_sql_->rolled_back || number("SELECT @@TRANCOUNT") != depth) {
         constexpr int unbalanced_transaction = 266;
         throw WarehouseError(
             unbalanced_transaction,
@@ -112,29 +133,110 @@ std::vector<Variable> Session::used_by(std::string_view sql) const {
     return used;
 }
 
-std::vector<Row> Session::rows(std::string_view sql) {
-    std::vector<Row> all;
-    query(sql, [&](const Row& row) { all.push_back(row); });
-    return all;
+int64_t Session::run(const Sql& statement, const std::function<int64_t(const std::string& text)>& send) {
+    const std::string text = statement.text();
+    const Clock::time_point start = Clock::now();
+    const int64_t rows = send(text);
+    if (listed_) {
+        const int64_t taken = std::chrono::round<std::chrono::milliseconds>(Clock::now() - start).count();
+        listed_->rows.push_back({part_ + (steps_.empty() ? "prepare" : steps_.back().first), taken, rows, text});
+    }
+    return rows;
 }
 
-Value Session::value(std::string_view sql) {
-    const std::vector<Row> all = rows(sql);
-    return all.empty() ? Value() : all[0].at(0);
+int64_t Session::execute(const Sql& statements) {
+    return run(statements, [&](const std::string& text) { return warehouse_.execute(text, used_by(text)); });
 }
 
-int64_t Session::count(std::string_view sql) { return to_integer(value(sql)).value_or(0); }
+void Session::query(const Sql& query, const RowConsumer& consume) {
+    run(query, [&](const std::string& text) {
+        int64_t rows = 0;
+        warehouse_.query(text, used_by(text), [&](const Row& row) {
+            ++rows;
+            consume(row);
+        });
+        return rows;
+    });
+}
 
-void Session::create_temporary(const std::string& name, std::string_view columns) {
-    warehouse_.run_in_session(fmt::format("CREATE TABLE {} ({}){}", name, columns,
-                                          engine() == Engine::Fabric ? " WITH (DISTRIBUTION = ROUND_ROBIN)" : ""));
+std::vector<Column> Session::describe(const Sql& query) {
+    std::vector<Column> columns;
+    run(sql::lines({"-- Compiled for its types, and not run.", query}), [&](const std::string& /*listed*/) {
+        columns = warehouse_.describe(query.text(), used_by(query.text()));
+        return 0;
+    });
+    return columns;
+}
+
+void Session::run_in_session(const Sql& statements) {
+    run(statements, [&](const std::string& text) {
+        warehouse_.run_in_session(text);
+        return 0;
+    });
+}
+
+Value Session::value(const Sql& query) {
+    std::optional<Value> first;
+    this->query(query, [&](const Row& row) { first = first.value_or(row.at(0)); });
+    return first.value_or(Null());
+}
+
+int64_t Session::number(const Sql& query) { return to_integer(value(query)).value_or(0); }
+
+void Session::each(const SelectList& columns, const Sql& from, const std::function<void()>& on_row) {
+    query(select(columns.sql(), from), [&](const Row& row) {
+        columns.read(row);
+        on_row();
+    });
+}
+
+bool Session::read(const SelectList& columns, const Sql& from) {
+    bool is_found = false;
+    each(columns, from, [&] { is_found = true; });
+    return is_found;
+}
+
+int64_t Session::count(const Sql& from) { return number(select("COUNT_BIG(*)", from)); }
+bool Session::exists(const Sql& from) { return number(select("TOP (1) 1", from)) == 1; }
+std::string Session::database() { return to_text(value("SELECT DB_NAME()")); }
+
+bool Session::is_in_this_database(const TableName& table) {
+    return table.database.empty() || same_name(table.database, database());
+}
+
+void Session::create_temporary(const Sql& name, const Sql& columns) {
+    run_in_session(Sql(R"(
+        CREATE TABLE {name} (
+            {columns}){distribution})",
+                       {{"name", name},
+                        {"columns", columns},
+                        {"distribution",
+                         sql::only_if(dialect().distributes_temporary_tables, " WITH (DISTRIBUTION = ROUND_ROBIN)")}}));
     temporaries_.push_back(name);
+}
+
+void Session::index_temporary(const Sql& name, const Sql& columns) {
+    run_in_session(Sql("CREATE INDEX scd_index ON {name} ({columns})", {{"name", name}, {"columns", columns}}));
+}
+
+void Session::bulk_insert(const Sql& name, std::span<const Column> columns, const RowProducer& produce) {
+    run("-- The gateway fills " + name + (dialect().has_bulk_copy ? " by bulk copy." : " by INSERT ... VALUES."),
+        [&](const std::string& /*listed*/) {
+            int64_t rows = 0;
+            const RowProducer counted = [&](Row& row) { return produce(row) && ++rows > 0; };
+            if (dialect().has_bulk_copy) {
+                warehouse_.bulk_insert(name.text(), columns, counted);
+            } else {
+                insert_as_constants(warehouse_, name.text(), columns, counted);
+            }
+            return rows;
+        });
 }
 
 void Session::drop_temporaries() {
     if (!temporaries_.empty()) {
-        warehouse_.run_in_session(
-            join(std::exchange(temporaries_, {}), "; ", [](const std::string& name) { return "DROP TABLE " + name; }));
+        run_in_session(sql::statements(
+            sql::each(std::exchange(temporaries_, {}), [](const Sql& name) { return "DROP TABLE " + name; })));
     }
 }
 
@@ -162,8 +264,8 @@ int64_t Session::elapsed_milliseconds() const {
 std::string Session::abandon(std::string_view if_undone) {
     const bool callers_survived = warehouse_.rollback();
     if (users_sql_ && users_sql_->witness.is_there(*this)) {
-        for (const std::string& name : users_sql_->temporaries) {
-            warehouse_.run_in_session("DROP TABLE IF EXISTS " + name);
+        for (const Sql& name : users_sql_->temporaries) {
+            run_in_session("DROP TABLE IF EXISTS " + name);
         }
         return fmt::format(" {} committed, so what the call had written until then is kept.{}", users_sql_->parameter,
                            callers_survived ? "" : " Your own transaction was committed as well.");
@@ -176,7 +278,7 @@ std::string Session::abandon(std::string_view if_undone) {
     return outcome + (callers_survived ? "" : " Your own transaction was rolled back as well.");
 }
 
-Report Session::transact(Ending ending, const std::function<Report()>& work) {
+Report Session::transact(bool commits, const std::function<Report()>& work) {
     begin_part("");
     temporaries_.clear();
     users_sql_.reset();
@@ -186,7 +288,7 @@ Report Session::transact(Ending ending, const std::function<Report()>& work) {
     try {
         Report report = work();
         drop_temporaries();
-        committing = ending == Ending::Commit;
+        committing = commits;
         if (committing) {
             warehouse_.commit();
         } else {
@@ -212,20 +314,6 @@ Report Session::transact(Ending ending, const std::function<Report()>& work) {
     } catch (const std::exception& error) {
         fail("{}{}{}", part_, error.what(), abandon(""));
     }
-}
-
-std::optional<int64_t> to_integer(const Value& value) {
-    if (const auto* exact = std::get_if<Decimal>(&value)) {
-        return std::stoll(exact->digits);
-    }
-    return is_null(value) ? std::nullopt : std::optional(std::get<int64_t>(value));
-}
-
-std::optional<Instant> to_instant(const Value& value) {
-    if (const auto* text = std::get_if<std::string>(&value)) {
-        return parse_timestamp(*text).utc();
-    }
-    return is_null(value) ? std::nullopt : std::optional(std::get<Timestamp>(value).utc());
 }
 
 }  // namespace scd

@@ -2,39 +2,60 @@
 
 #include <chrono>
 
-#include "scd_core/base/arguments.hpp"
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/report.hpp"
 #include "scd_core/session/witness.hpp"
+#include "scd_core/sql/select_list.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/report.hpp"
 #include "scd_core/warehouse/warehouse.hpp"
 
 namespace scd {
 
-// One call's use of a warehouse: its variables, its temporary tables and the time that its steps take.
+struct SessionSettings {
+    int64_t lock_timeout_seconds = 300;
+    std::string run_id, task_id;  // SQL knows them as @RunID and @TaskID
+    bool lists_statements = false;
+};
+
+// Runs one call's statements on a warehouse. It keeps the call's variables, its temporary tables, and the time that
+// its steps take.
 class Session {
 public:
-    // Takes @RunID, @TaskID and @LockTimeoutSeconds from the call's arguments.
-    Session(Warehouse& warehouse, StepListener on_step, const Arguments& call);
+    Session(Warehouse& warehouse, StepListener on_step, const SessionSettings& settings = {});
 
     [[nodiscard]] Warehouse& warehouse() const { return warehouse_; }
-    [[nodiscard]] Engine engine() const { return warehouse_.engine(); }
+    [[nodiscard]] Dialect dialect() const { return warehouse_.dialect(); }
 
     // Later SQL may use the variable.
     void declare(std::string name, SqlType type, Value value);
 
-    int64_t execute(std::string_view sql) { return warehouse_.execute(sql, used_by(sql)); }
-    void query(std::string_view sql, const RowConsumer& consume) { warehouse_.query(sql, used_by(sql), consume); }
-    std::vector<Column> describe(std::string_view sql) { return warehouse_.describe(sql, used_by(sql)); }
-    std::vector<Row> rows(std::string_view sql);
+    // Returns how many rows the last statement touched.
+    int64_t execute(const Sql& statements);
+    void query(const Sql& query, const RowConsumer& consume);
+    std::vector<Column> describe(const Sql& query);
     // The first value of the first row, or NULL.
-    Value value(std::string_view sql);
-    int64_t count(std::string_view sql);
+    Value value(const Sql& query);
+    // Likewise, with 0 for NULL.
+    int64_t number(const Sql& query);
+
+    // Each of these completes a SELECT; `from` is all that follows FROM.
+    // Fills the columns' variables for each row in turn.
+    void each(const SelectList& columns, const Sql& from, const std::function<void()>& on_row);
+    // Fills them from the last row. False if there is none.
+    bool read(const SelectList& columns, const Sql& from);
+    int64_t count(const Sql& from);
+    bool exists(const Sql& from);
+
+    std::string database();
+    bool is_in_this_database(const TableName& table);
 
     // Runs SQL from a definition or an argument, and names the parameter if it fails or ends the transaction.
-    void run_users_sql(std::string_view parameter, std::string_view sql);
+    void run_users_sql(std::string_view parameter, const std::string& sql);
 
     // The table is dropped when the transaction ends.
-    void create_temporary(const std::string& name, std::string_view columns);
+    void create_temporary(const Sql& name, const Sql& columns);
+    void index_temporary(const Sql& name, const Sql& columns);
+    // Appends rows of integers, zoneless times and non-empty text to every column of such a table.
+    void bulk_insert(const Sql& name, std::span<const Column> columns, const RowProducer& produce);
     void drop_temporaries();
 
     // Starts the timing afresh for one part of a call. An error will name the part.
@@ -44,10 +65,13 @@ public:
     [[nodiscard]] std::string step_times() const;
     [[nodiscard]] int64_t elapsed_milliseconds() const;
 
-    enum class Ending { Commit, RollBack };
-    // All that `work` does is kept or none of it. An error says what became of the transaction. One that quotes the
-    // warehouse stays a WarehouseError.
-    Report transact(Ending ending, const std::function<Report()>& work);
+    // What has run so far, if the settings ask for that.
+    [[nodiscard]] const std::optional<ResultSet>& listed_statements() const { return listed_; }
+    static std::vector<Column> statement_columns();
+
+    // All that `work` does is kept or none of it; it is rolled back unless the call `commits`. An error says what
+    // became of the transaction. One that quotes the warehouse stays a WarehouseError.
+    Report transact(bool commits, const std::function<Report()>& work);
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -56,10 +80,13 @@ private:
     struct UsersSql {
         std::string parameter;
         Witness witness;
-        std::vector<std::string> temporaries;  // which would outlast the call if it committed
+        SqlList temporaries;  // which would outlast the call if it committed
         bool rolled_back = false;
     };
 
+    // Has `send` run the statement's text, and lists it with the count of rows that `send` returns.
+    int64_t run(const Sql& statement, const std::function<int64_t(const std::string& text)>& send);
+    void run_in_session(const Sql& statements);
     [[nodiscard]] std::vector<Variable> used_by(std::string_view sql) const;
     // Rolls back after a failure, and returns the sentences that say what is left. `if_undone` is the usual one.
     std::string abandon(std::string_view if_undone);
@@ -68,28 +95,16 @@ private:
     StepListener on_step_;
     std::chrono::seconds patience_;
     std::vector<Variable> variables_;
-    std::vector<std::string> temporaries_;
+    SqlList temporaries_;
     Clock::time_point began_;  // the transaction
     std::optional<UsersSql> users_sql_;
     std::string part_;
     Clock::time_point started_ = Clock::now();
     std::vector<std::pair<std::string, Clock::time_point>> steps_;
+    std::optional<ResultSet> listed_;
 };
 
-inline Session::Ending ending_of(const Arguments& arguments) {
-    return arguments.yes("Execute") ? Session::Ending::Commit : Session::Ending::RollBack;
-}
-
-std::optional<int64_t> to_integer(const Value& value);
-std::optional<Instant> to_instant(const Value& value);
-
-template <typename Type>
-Value to_value(const std::optional<Type>& maybe) {
-    if constexpr (std::is_same_v<Type, Instant>) {
-        return maybe ? Value(Timestamp{*maybe}) : Value();
-    } else {
-        return maybe ? Value(*maybe) : Value();
-    }
-}
+// "SELECT columns FROM from".
+Sql select(const Sql& columns, const Sql& from);
 
 }  // namespace scd

@@ -1,7 +1,7 @@
 #include "scd_core/session/transaction_control.hpp"
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/sql/lexer.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 

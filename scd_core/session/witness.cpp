@@ -4,14 +4,14 @@
 
 namespace scd {
 
-// Babelfish's temporary tables miss a COMMIT or ROLLBACK in an inner scope. PostgreSQL's settings do not.
+// Where a temporary table would not do, a setting of PostgreSQL's does.
 Witness::Witness(Session& session, int64_t transaction)
     : name_(fmt::format("#scd_witness_{}", transaction)),
-      is_setting_(session.count("SELECT CASE WHEN @@VERSION LIKE 'Babelfish%' THEN 1 ELSE 0 END") == 1) {
+      is_setting_(session.dialect().babelfish.temporary_tables_miss_inner_commits) {
     if (is_setting_) {
         session.warehouse().run_in_session(fmt::format("SELECT set_config('scd.witness', '{}', 'false')", name_));
     } else if (!is_there(session)) {
-        session.create_temporary(name_, "n int");
+        session.create_temporary(Sql::trusted(name_), "n int");
     }
 }
 

@@ -15,24 +15,24 @@ Operand prepare(const Operand& value, const SqlType& to, DateOrder order);
 
 struct Conversion {
     struct Cause {
-        std::string condition;  // empty for the last, which covers the rest
-        std::string reason;     // completes "the value ..."
+        Sql condition;       // empty for the last, which covers the rest
+        std::string reason;  // completes "the value ..."
     };
 
     Operand stored;      // the value as the column would hold it
     Operand comparable;  // the same, but text is not cut
-    std::string fails;   // true when the column cannot hold the value; empty when it always can
+    Sql fails;           // true when the column cannot hold the value; empty when it always can
     std::vector<Cause> causes;
 
     void fail_also(Cause cause);
 };
 
-Conversion convert(const Operand& prepared, const TableColumn& column, Engine engine);
+Conversion convert(const Operand& prepared, const TableColumn& column, const Dialect& dialect);
 // A key also fails if it does not convert back to itself, since two members could then become one.
-Conversion convert_key(const Operand& prepared, const TableColumn& column, Engine engine);
+Conversion convert_key(const Operand& prepared, const TableColumn& column, const Dialect& dialect);
 
 // The value as the loads of format 1 stored it. Empty if `prepare` and `convert` give the same.
-std::string convert_as_format_1(const Operand& value, const TableColumn& column, Engine engine);
+Sql convert_as_format_1(const Operand& value, const TableColumn& column, const Dialect& dialect);
 
 // Whether every value of the one type is a value of the other.
 bool holds_all(const SqlType& to, const SqlType& from);

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <charconv>
 
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::sql {
 namespace {
@@ -134,6 +134,17 @@ bool has_valid_size(const SqlType& type) {
     return type.scale >= 0 && type.scale <= 7;
 }
 
+// Year is no column in YEAR(x) or DATEPART(year, x), nor is Date in CAST(x AS date) or CONVERT(date, x).
+bool is_part_of_syntax(Tokens tokens, size_t at) {
+    const auto takes_keyword = [](const Token& function) {
+        return contains_name({"DATEADD", "DATEDIFF", "DATEDIFF_BIG", "DATENAME", "DATEPART", "DATETRUNC", "DATE_BUCKET",
+                              "CONVERT", "TRY_CONVERT"},
+                             function.text);
+    };
+    return (at + 1 < tokens.size() && tokens[at + 1].is("(")) || (at > 0 && tokens[at - 1].is("AS")) ||
+           (at > 1 && tokens[at - 1].is("(") && takes_keyword(tokens[at - 2]));
+}
+
 }  // namespace
 
 bool Token::is(std::string_view keyword_or_symbol) const {
@@ -233,6 +244,24 @@ SqlType take_type(Tokens& tokens, int default_length) {
         fail("The size of {} is out of range.", type_name(type));
     }
     return type;
+}
+
+SqlType parse_type(std::string_view name) {
+    const std::vector<Token> tokens = tokenize(name);
+    Tokens rest = tokens;
+    return take_type(rest);
+}
+
+bool mentions(std::string_view sql, std::string_view name_or_variable) {
+    const std::vector<Token> tokens = tokenize(sql);
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        const Token& token = tokens[at];
+        if ((token.kind == TokenKind::Variable || (token.is_name() && !is_part_of_syntax(tokens, at))) &&
+            same_name(token.unquoted(), name_or_variable)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 }  // namespace scd::sql

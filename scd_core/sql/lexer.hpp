@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/sql_type.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/sql_type.hpp"
 
 namespace scd::sql {
 
@@ -51,5 +51,9 @@ std::vector<std::string> take_name(Tokens& tokens);
 
 // Takes a data type off the front of `tokens`. `default_length` is 1 in a declaration and 30 in a CAST.
 SqlType take_type(Tokens& tokens, int default_length = 1);
+SqlType parse_type(std::string_view name);
+
+// As a column or a variable. A function, a type or a part of a date may have the same name.
+bool mentions(std::string_view sql, std::string_view name_or_variable);
 
 }  // namespace scd::sql

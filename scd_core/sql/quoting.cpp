@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::sql {
 
@@ -29,10 +29,6 @@ std::string literal(const Value& value) {
         return fmt::format("{:.16e}", *number);
     }
     return to_text(value);
-}
-
-std::string with_identity_insert(const std::string& quoted_table, const std::string& insert) {
-    return fmt::format("SET IDENTITY_INSERT {0} ON; {1}; SET IDENTITY_INSERT {0} OFF", quoted_table, insert);
 }
 
 }  // namespace scd::sql

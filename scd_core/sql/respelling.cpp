@@ -1,11 +1,8 @@
 #include "scd_core/sql/respelling.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/sql/lexer.hpp"
 
 namespace scd::sql {
@@ -14,51 +11,62 @@ namespace {
 using enum TypeKind;
 
 constexpr const char* binary_collation = "Latin1_General_BIN2";
+constexpr SqlType short_text{VarChar, 40};
 
 SqlType wide_type_for(const SqlType& text) {
     return nvarchar_type(text.length > 0 && text.length < 3990 ? text.length + 2 : max_length);
 }
 
 // SQL Server forbids a COLLATE over an expression that has one.
-std::string binary_collate_for(const std::string& text) {
-    const bool has_collation =
-        std::ranges::any_of(tokenize(text), [](const Token& token) { return token.is("COLLATE"); });
-    return has_collation ? "" : fmt::format(" COLLATE {}", binary_collation);
+Sql binary_collate_for(const Sql& expression) {
+    const std::string text = expression.text();
+    const auto is_collate = [](const Token& token) { return token.is("COLLATE"); };
+    return only_if(std::ranges::none_of(tokenize(text), is_collate), collate(binary_collation));
 }
 
-std::string without_space_around(const std::string& text) {
-    return fmt::format(
-        "NULLIF(LTRIM(RTRIM(REPLACE(REPLACE(REPLACE(REPLACE({}, NCHAR(9), N' '), NCHAR(10), N' '), NCHAR(13), N' '), "
-        "NCHAR(160), N' '))), N'')",
-        text);
+Sql without_space_around(const Sql& text) {
+    return Sql(R"(
+        NULLIF(LTRIM(RTRIM(REPLACE(REPLACE(REPLACE(REPLACE(
+            {text},
+            NCHAR(9), N' '), NCHAR(10), N' '), NCHAR(13), N' '), NCHAR(160), N' '))), N''))",
+               {{"text", text}});
 }
 
 // Text that starts with three numbers of these widths, such as 5/01/2026.
 struct DateShape {
-    const std::string& text;
+    const Sql& text;
     std::array<int, 3> widths;
 
-    [[nodiscard]] std::string matches() const {
-        const auto digits = [](int width) {
-            return replace_all(std::string(static_cast<size_t>(width), '9'), "9", "[0-9]");
-        };
-        return fmt::format("{} LIKE '{}%'", text + binary_collate_for(text), join(widths, "[-/.]", digits));
+    [[nodiscard]] Sql matches() const {
+        Sql pattern;
+        for (const int width : widths) {
+            pattern += only_if(!pattern.empty(), "[-/.]");
+            for (int digit = 0; digit < width; ++digit) {
+                pattern += "[0-9]";
+            }
+        }
+        return text + binary_collate_for(text) + " LIKE '" + pattern + "%'";
     }
 
-    [[nodiscard]] std::string number(size_t at) const {
+    [[nodiscard]] Sql number(size_t at) const {
         const int start = 1 + (at > 0 ? widths[0] + 1 : 0) + (at > 1 ? widths[1] + 1 : 0);
-        return fmt::format("SUBSTRING({}, {}, {})", text, start, widths[at]);
+        return call("SUBSTRING", {text, start, widths[at]});
     }
 
     // Two digits of year mean 1950 to 2049, as they do to SQL Server.
-    [[nodiscard]] std::string in_order(size_t year, size_t month, size_t day) const {
-        const std::string century =
-            widths[year] == 4 ? "" : fmt::format("CASE WHEN {} < '50' THEN '20' ELSE '19' END + ", number(year));
-        return fmt::format("{}{} + '-' + {} + '-' + {} + SUBSTRING({}, {}, 64)", century, number(year), number(month),
-                           number(day), text, widths[0] + widths[1] + widths[2] + 3);
+    [[nodiscard]] Sql in_order(size_t year, size_t month, size_t day) const {
+        return Sql(R"(
+            {century}{year} + '-' + {month} + '-' + {day}
+                + SUBSTRING({text}, {rest}, 64))",
+                   {{"century", only_if(widths[year] != 4, choose(number(year) + " < '50'", "'20'", "'19'") + " + ")},
+                    {"year", number(year)},
+                    {"month", number(month)},
+                    {"day", number(day)},
+                    {"text", text},
+                    {"rest", widths[0] + widths[1] + widths[2] + 3}});
     }
 
-    [[nodiscard]] std::string with_year_first(DateOrder order) const {
+    [[nodiscard]] Sql with_year_first(DateOrder order) const {
         switch (order) {
             case DateOrder::YearFirst:
                 return in_order(0, 1, 2);
@@ -69,9 +77,17 @@ struct DateShape {
             case DateOrder::Unstated:
                 break;
         }
-        return fmt::format("CASE WHEN {0} > 12 THEN {2} WHEN {1} > 12 OR {0} = {1} THEN {3} ELSE {4} END",
-                           fmt::format("CAST({} AS int)", number(0)), fmt::format("CAST({} AS int)", number(1)),
-                           in_order(2, 1, 0), in_order(2, 0, 1), text);
+        return Sql(R"(
+            CASE WHEN {first} > 12
+                THEN {day_first}
+                WHEN {second} > 12 OR {first} = {second}
+                THEN {month_first}
+                ELSE {text} END)",
+                   {{"first", cast(number(0), int_type)},
+                    {"second", cast(number(1), int_type)},
+                    {"day_first", in_order(2, 1, 0)},
+                    {"month_first", in_order(2, 0, 1)},
+                    {"text", text}});
     }
 };
 
@@ -89,44 +105,55 @@ std::vector<std::array<int, 3>> shapes_under(DateOrder order) {
     return shapes;
 }
 
-std::string in_full(const Operand& value) {
+Sql in_full(const Operand& value) {
     if (value.type.kind == DateTime) {
-        return fmt::format("CONVERT(varchar(40), {}, 121)", value.sql);
+        return call("CONVERT", {short_text, value.sql, 121});
     }
     if (value.type.kind == Money || value.type.kind == SmallMoney) {
-        return fmt::format("CAST(CAST({} AS decimal(19,4)) AS varchar(40))", value.sql);
+        return cast(cast(value.sql, {.kind = Decimal, .precision = 19, .scale = 4}), short_text);
     }
     // Plain digits where they suffice. RTRIM takes off the zeros after them, and then a bare point.
-    return fmt::format(
-        "CASE WHEN CAST({0} AS {1}) = {2} THEN REPLACE(RTRIM(REPLACE(REPLACE(RTRIM(REPLACE(CAST({0} AS varchar(40)), "
-        "'0', ' ')), "
-        "' ', '0'), '.', ' ')), ' ', '.') ELSE CONVERT(varchar(40), {2}, 3) END",
-        fmt::format("TRY_CAST({} AS decimal(28,10))", value.sql), type_name(value.type), value.sql);
+    return Sql(
+        R"(
+            CASE WHEN CAST({digits} AS {type}) = {value}
+                THEN REPLACE(RTRIM(REPLACE(REPLACE(RTRIM(REPLACE(
+                    CAST({digits} AS varchar(40)), '0', ' ')), ' ', '0'), '.', ' ')), ' ', '.')
+                ELSE CONVERT(varchar(40), {value}, 3) END)",
+        {{"digits", call("TRY_CAST", {as(value.sql, "decimal(28,10)")})}, {"type", value.type}, {"value", value.sql}});
 }
 
 }  // namespace
 
 Operand trimmed(const Operand& text) {
     const SqlType type = wide_type_for(text.type);
-    const std::string wide = fmt::format("CAST({} AS {}){}", text.sql, type_name(type), binary_collate_for(text.sql));
+    const Sql wide = cast(text.sql, type) + binary_collate_for(text.sql);
     // Most values begin and end with a visible character, and need no work.
-    return {fmt::format("CASE WHEN {0} LIKE N'[!-~]%' AND {0} LIKE N'%[!-~]' THEN {0} ELSE {1} END", wide,
-                        without_space_around(wide)),
+    return {Sql(R"(
+        CASE WHEN {text} LIKE N'[!-~]%'
+            AND {text} LIKE N'%[!-~]'
+            THEN {text}
+            ELSE {trimmed} END)",
+                {{"text", wide}, {"trimmed", without_space_around(wide)}}),
             type, binary_collation};
 }
 
 Operand trimmed_date(const Operand& text, DateOrder order) {
-    const std::string date = fmt::format("LTRIM({})", is_legacy_or_xml(text.type) ? exact_form(text) : text.sql);
-    std::string reordered =
-        fmt::format("CASE WHEN {} LIKE '[0-9][0-9][0-9]%' THEN {}", date + binary_collate_for(date), date);
-    for (const std::array<int, 3>& widths : shapes_under(order)) {
+    const Sql date = call("LTRIM", {is_legacy_or_xml(text.type) ? exact_form(text) : text.sql});
+    const SqlList branches = each(shapes_under(order), [&](const std::array<int, 3>& widths) {
         const DateShape shape{date, widths};
-        reordered += fmt::format(" WHEN {} THEN {}", shape.matches(), shape.with_year_first(order));
-    }
+        return Sql(R"(
+            WHEN {matches}
+                THEN {reordered})",
+                   {{"matches", shape.matches()}, {"reordered", shape.with_year_first(order)}});
+    });
     const SqlType type = wide_type_for(text.type);
-    return {without_space_around(fmt::format("CAST({} ELSE {} END AS {}){}", reordered, date, type_name(type),
-                                             binary_collate_for(date))),
-            type, binary_collation};
+    const Sql reordered(
+        R"(
+            CAST(CASE WHEN {date}{collate} LIKE '[0-9][0-9][0-9]%' THEN {date}
+                {branches}
+                ELSE {date} END AS {type}){collate})",
+        {{"date", date}, {"collate", binary_collate_for(date)}, {"branches", lines(branches)}, {"type", type}});
+    return {without_space_around(reordered), type, binary_collation};
 }
 
 Operand as_lossless_text(const Operand& value) {
@@ -134,12 +161,14 @@ Operand as_lossless_text(const Operand& value) {
     if (kind != Float && kind != Real && kind != Money && kind != SmallMoney && kind != DateTime) {
         return value;
     }
-    const std::string cast = fmt::format("CAST({} AS varchar(40))", value.sql);
-    return {fmt::format("CASE WHEN TRY_CAST({0} AS {1}) = {2} THEN {0} ELSE {3} END", cast, type_name(value.type),
-                        value.sql, in_full(value)),
-            {VarChar, 40},
-            "",
-            value.nullable};
+    return {Sql(R"(
+        CASE WHEN TRY_CAST({usual} AS {type}) = {value} THEN {usual}
+            ELSE {in_full} END)",
+                {{"usual", cast(value.sql, short_text)},
+                 {"type", value.type},
+                 {"value", value.sql},
+                 {"in_full", in_full(value)}}),
+            short_text, "", value.nullable};
 }
 
 }  // namespace scd::sql

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scd_core/base/error.hpp"
+#include "scd_core/values/error.hpp"
 
 namespace scd::sql {
 

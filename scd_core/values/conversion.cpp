@@ -8,11 +8,11 @@
 #include <cmath>
 #include <limits>
 
-#include "scd_core/base/hex.hpp"
-#include "scd_core/base/text.hpp"
 #include "scd_core/values/dates.hpp"
+#include "scd_core/values/hex.hpp"
 #include "scd_core/values/refusal.hpp"
 #include "scd_core/values/strings.hpp"
+#include "scd_core/values/text.hpp"
 #include "scd_core/values/types.hpp"
 
 namespace scd::values {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scd_core/base/value.hpp"
 #include "scd_core/values/exact.hpp"
+#include "scd_core/values/value.hpp"
 
 namespace scd::values {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <ctime>
 
-#include "scd_core/base/date_names.hpp"
-#include "scd_core/base/datetime_ticks.hpp"
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/date_names.hpp"
+#include "scd_core/values/datetime_ticks.hpp"
 #include "scd_core/values/refusal.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::values {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "scd_core/base/value.hpp"
+#include "scd_core/values/value.hpp"
 
 namespace scd::values {
 

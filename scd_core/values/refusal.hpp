@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scd_core/base/error.hpp"
+#include "scd_core/values/error.hpp"
 
 namespace scd::values {
 

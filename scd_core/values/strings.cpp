@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::values {
 namespace {

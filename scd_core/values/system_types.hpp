@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "scd_core/base/sql_type.hpp"
+#include "scd_core/values/sql_type.hpp"
 
 namespace scd::values {
 

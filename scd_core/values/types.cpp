@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "scd_core/sql/lexer.hpp"
 #include "scd_core/values/refusal.hpp"
 
 namespace scd::values {
@@ -67,12 +66,6 @@ Family family_of(const SqlType& type) {
         unsupported("the type {}", type_name(type));
     }
     return Family::Null;
-}
-
-SqlType parse_type(std::string_view name) {
-    const std::vector<sql::Token> tokens = sql::tokenize(name);
-    sql::Tokens rest = tokens;
-    return sql::take_type(rest);
 }
 
 SqlType as_decimal(const SqlType& type) {

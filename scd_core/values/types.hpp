@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "scd_core/base/value.hpp"
+#include "scd_core/values/value.hpp"
 
 namespace scd::values {
 
@@ -16,8 +16,6 @@ constexpr SqlType varchar_type(int length = max_length) { return {TypeKind::VarC
 
 // Throws for a type that cannot be held.
 Family family_of(const SqlType& type);
-
-SqlType parse_type(std::string_view name);
 
 // The narrowest decimal that holds every value of an integer, money or decimal type.
 SqlType as_decimal(const SqlType& type);

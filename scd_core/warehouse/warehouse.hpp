@@ -9,38 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include "scd_core/base/value.hpp"
+#include "scd_core/sql/dialect.hpp"
+#include "scd_core/sql/table.hpp"
 
 namespace scd {
-
-enum class Engine { SqlServer, Fabric, Embedded };
-
-struct TableName {
-    std::string database;  // empty: the current one
-    std::string schema;    // empty: the caller's default
-    std::string name;
-
-    [[nodiscard]] std::string quoted() const;  // [stg].[Customer]
-    [[nodiscard]] std::string shown() const;   // stg.Customer
-};
-
-struct TableColumn : Column {
-    std::string collation;  // empty unless text
-    bool nullable = true;
-    bool identity = false;
-    bool generated = false;  // computed or rowversion: never written
-    bool has_default = false;
-};
-
-struct Table {
-    TableName name;  // spelled as in the catalog, with its schema
-    int64_t object_id = 0;
-    std::vector<TableColumn> columns;
-    int64_t generation = 0;  // grows when a column is added, even in the place of a dropped one
-
-    [[nodiscard]] const TableColumn* find(std::string_view column) const;
-    [[nodiscard]] const TableColumn* rowversion_column() const;
-};
 
 struct ColumnReference {
     TableName table;
@@ -65,7 +37,7 @@ class Warehouse {
 public:
     virtual ~Warehouse() = default;
 
-    [[nodiscard]] virtual Engine engine() = 0;
+    [[nodiscard]] virtual Dialect dialect() = 0;
 
     // Once `stop` is requested, the running and all later operations throw Cancelled, except rollback().
     virtual void watch(std::stop_token stop) = 0;
@@ -87,6 +59,9 @@ public:
     virtual std::string callers_date_format() = 0;
     // SQL runs under this DATEFORMAT, or under the warehouse's own if it is empty, until the transaction ends.
     virtual void use_date_format(const std::string& format) = 0;
+    // The lowest rowversion that an open transaction may yet commit in the database. NULL if it cannot tell.
+    // This one is for a warehouse with one writer at a time.
+    virtual Value oldest_open_rowversion(const std::string& /*database*/) { return Bytes(8, 0x7F); }
     virtual std::optional<Table> find_table(const TableName& name) = 0;
     // Cheaper than find_table on a server.
     virtual std::optional<int64_t> object_id(const TableName& name);

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <set>
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::catalog {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/text.hpp"
 #include "tds_gateway/catalog/binding.hpp"
-#include "tds_gateway/wrappers/wrappers.hpp"
+#include "tds_gateway/catalog/wrappers.hpp"
 
 namespace scd::catalog {
 namespace {
@@ -65,7 +65,7 @@ CallResult run_call(const Call& call, const CallContext& context) {
     if (!binding.problems.empty()) {
         fail("scd.{}: {} See EXEC scd.Help '{}'.", procedure.name, join(binding.problems, " "), procedure.name);
     }
-    if (binding.arguments.yes("Execute") && !context.refuse_writes.empty()) {
+    if (binding.arguments.text("Execute") == "Y" && !context.refuse_writes.empty()) {
         fail("scd.{}: {}", procedure.name, context.refuse_writes);
     }
     check_database(call, context);

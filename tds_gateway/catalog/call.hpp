@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scd_core/base/report.hpp"
+#include "scd_core/values/report.hpp"
 #include "scd_core/warehouse/warehouse.hpp"
 
 namespace scd::catalog {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/sql/lexer.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::catalog {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "scd_core/base/arguments.hpp"
+#include "scd_core/values/arguments.hpp"
 #include "tds_gateway/catalog/call.hpp"
 
 namespace scd::catalog {

@@ -4,9 +4,9 @@
 
 #include <csignal>
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/text.hpp"
 #include "scd_core/sql/quoting.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/text.hpp"
 #include "tds_gateway/catalog/call.hpp"
 #include "tds_gateway/doctor/certificate.hpp"
 #include "tds_gateway/doctor/linked_server.hpp"
@@ -192,7 +192,7 @@ bool examine(const service::Settings& settings, const Login& login, OpenEmbedded
         });
     }
     examination.check("The trial load failed: ", [&] {
-        if (warehouse.engine() == Engine::Fabric) {
+        if (warehouse.dialect().is_fabric) {
             return Findings{{Verdict::Warning, "Fabric cannot roll a trial load back, so none was run."}};
         }
         return may_define(warehouse) ? try_a_load(warehouse) : Findings();

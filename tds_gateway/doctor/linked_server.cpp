@@ -1,8 +1,8 @@
 #include "tds_gateway/doctor/linked_server.hpp"
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/text.hpp"
 #include "scd_core/sql/quoting.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/text.hpp"
 #include "tds_gateway/doctor/certificate.hpp"
 #include "tds_gateway/transport/address.hpp"
 

@@ -5,8 +5,8 @@
 #include <iostream>
 #include <span>
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/text.hpp"
 #include "tds_gateway/program/config_file.hpp"
 
 namespace scd::program {

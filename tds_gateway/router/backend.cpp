@@ -1,6 +1,6 @@
 #include "tds_gateway/router/backend.hpp"
 
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::router {
 

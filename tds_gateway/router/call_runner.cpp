@@ -1,7 +1,7 @@
 #include "tds_gateway/router/call_runner.hpp"
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/sql/quoting.hpp"
+#include "scd_core/values/text.hpp"
 #include "tds_gateway/catalog/call.hpp"
 #include "tds_gateway/tds/values.hpp"
 

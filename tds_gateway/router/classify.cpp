@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/text.hpp"
 #include "tds_gateway/router/route.hpp"
 #include "tds_gateway/router/statement_procedures.hpp"
 

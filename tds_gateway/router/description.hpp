@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scd_core/base/value.hpp"
+#include "scd_core/values/value.hpp"
 #include "tds_gateway/tds/collation.hpp"
 
 namespace scd::router {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <charconv>
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/hex.hpp"
-#include "scd_core/base/text.hpp"
 #include "scd_core/sql/quoting.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/hex.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::router {
 namespace {

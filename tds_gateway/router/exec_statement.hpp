@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "scd_core/base/value.hpp"
 #include "scd_core/sql/lexer.hpp"
+#include "scd_core/values/value.hpp"
 
 namespace scd::router {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/sql/quoting.hpp"
+#include "scd_core/values/text.hpp"
 #include "tds_gateway/router/description.hpp"
 #include "tds_gateway/router/route.hpp"
 #include "tds_gateway/tds/values.hpp"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/sql/lexer.hpp"
 #include "scd_core/sql/quoting.hpp"
+#include "scd_core/values/text.hpp"
 #include "tds_gateway/tds/token_scanner.hpp"
 
 namespace scd::router {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::router {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "scd_core/base/value.hpp"
 #include "scd_core/sql/lexer.hpp"
+#include "scd_core/values/value.hpp"
 
 namespace scd::router {
 

@@ -8,8 +8,8 @@
 #include <future>
 #include <optional>
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::service {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::service {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/sql/lexer.hpp"
+#include "scd_core/values/text.hpp"
 #include "tds_gateway/router/statement_procedures.hpp"
 #include "tds_gateway/service/log.hpp"
 

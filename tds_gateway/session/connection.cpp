@@ -2,7 +2,7 @@
 
 #include <openssl/crypto.h>
 
-#include "scd_core/base/text.hpp"
+#include "scd_core/values/text.hpp"
 #include "tds_gateway/service/log.hpp"
 #include "tds_gateway/service/trace.hpp"
 #include "tds_gateway/session/blocking.hpp"

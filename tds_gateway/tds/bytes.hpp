@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/value.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/value.hpp"
 
 namespace scd::tds {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "scd_core/base/datetime_ticks.hpp"
-#include "scd_core/base/hex.hpp"
-#include "scd_core/base/text.hpp"
 #include "scd_core/values/conversion.hpp"
+#include "scd_core/values/datetime_ticks.hpp"
+#include "scd_core/values/hex.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::tds {
 namespace {

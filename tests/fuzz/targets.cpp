@@ -169,7 +169,7 @@ void definition(ByteView input) {
         promise(parse_timestamp(format_timestamp(time)) == time, "a time survives formatting");
     });
     tolerate([&] {
-        const std::string pair = parse_expression(text) + ", next";
+        const std::string pair = parse_expression(text).text() + ", next";
         const std::vector<sql::Token> tokens = sql::tokenize(pair);
         promise(sql::split(tokens).size() == 2 && tokens.back().is("next"), "an expression swallows nothing after it");
     });

@@ -84,7 +84,7 @@ SELECT Day, Due, Cast_ FROM dbo.DimDay ORDER BY SK;
 GO
 UPDATE dbo.Orders SET Day = '2005-04-03';
 EXEC scd.AssignFactKeys 'Day', 'Orders', 'SK', 'Day', 'At';
---! fact's time.*@DateOrder
+--! fact's time .*does not convert, for Day = '2005-04-03'
 GO
 -- A fact's key that could be taken for another member's is refused. One that is no number is simply unknown.
 CREATE TABLE dbo.Sales (Id varchar(9), Part decimal(9,2), SK int);

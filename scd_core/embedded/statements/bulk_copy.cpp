@@ -1,6 +1,6 @@
-#include "scd_core/base/text.hpp"
 #include "scd_core/embedded/statements/statements.hpp"
 #include "scd_core/embedded/statements/tables.hpp"
+#include "scd_core/values/text.hpp"
 
 // A bulk copy is two requests: an INSERT BULK statement, which names the table and its columns, and then the rows.
 namespace scd::embedded {

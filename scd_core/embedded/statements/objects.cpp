@@ -1,7 +1,7 @@
-#include "scd_core/base/text.hpp"
 #include "scd_core/embedded/statements/statements.hpp"
 #include "scd_core/embedded/statements/tables.hpp"
 #include "scd_core/embedded/value_rules.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::embedded {
 namespace {

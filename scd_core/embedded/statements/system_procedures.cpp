@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/embedded/statements/statements.hpp"
+#include "scd_core/values/text.hpp"
 
 // The few procedures that a gateway in front of this one calls, and the one that SqlBulkCopy does.
 namespace scd::embedded {

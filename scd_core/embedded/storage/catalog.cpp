@@ -4,8 +4,9 @@
 #include <filesystem>
 #include <thread>
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/embedded/value_rules.hpp"
+#include "scd_core/sql/lexer.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::embedded {
 namespace {
@@ -135,7 +136,7 @@ std::optional<StoredTable> Catalog::find(const TableName& name) {
     table.identity = {number(first[5]), number(first[6])};
     for (const Row& row : rows) {
         if (!table.has_query()) {
-            table.columns.push_back({{to_text(row[7]), parse_type(to_text(row[8]))},
+            table.columns.push_back({{to_text(row[7]), sql::parse_type(to_text(row[8]))},
                                      to_text(row[9]),
                                      number(row[10]) != 0,
                                      number(row[11]) != 0,

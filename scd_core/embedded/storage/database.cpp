@@ -5,9 +5,9 @@
 #include <thread>
 #include <utility>
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/embedded/storage/extensions.hpp"
 #include "scd_core/embedded/value_rules.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::embedded {
 namespace {

@@ -9,6 +9,7 @@
 
 #include "scd_core/embedded/storage/extensions.hpp"
 #include "scd_core/embedded/value_rules.hpp"
+#include "scd_core/sql/lexer.hpp"
 
 namespace scd::embedded {
 namespace {
@@ -126,7 +127,7 @@ SqlType FunctionCall::type(size_t at) const {
     thread_local std::unordered_map<std::string, SqlType> known;
     const std::string name(text(at));
     const auto found = known.find(name);
-    return found != known.end() ? found->second : known.emplace(name, parse_type(name)).first->second;
+    return found != known.end() ? found->second : known.emplace(name, sql::parse_type(name)).first->second;
 }
 
 Value stored_value(sqlite3_value* value) {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "scd_core/base/value.hpp"
+#include "scd_core/values/value.hpp"
 
 struct sqlite3_context;
 struct sqlite3_value;

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scd_core/base/hex.hpp"
-#include "scd_core/base/text.hpp"
-#include "scd_core/base/zones.hpp"
 #include "scd_core/embedded/storage/function_call.hpp"
 #include "scd_core/embedded/value_rules.hpp"
+#include "scd_core/values/hex.hpp"
+#include "scd_core/values/text.hpp"
+#include "scd_core/values/zones.hpp"
 
 namespace scd::embedded {
 namespace {

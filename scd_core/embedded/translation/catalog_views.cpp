@@ -1,8 +1,8 @@
 #include "scd_core/embedded/translation/catalog_views.hpp"
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/embedded/translation/translator.hpp"
 #include "scd_core/values/system_types.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::embedded {
 namespace {

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <limits>
 
-#include "scd_core/base/hex.hpp"
-#include "scd_core/base/text.hpp"
 #include "scd_core/embedded/translation/functions.hpp"
 #include "scd_core/embedded/translation/translator.hpp"
 #include "scd_core/embedded/value_rules.hpp"
+#include "scd_core/values/hex.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::embedded {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/embedded/value_rules.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::embedded {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "scd_core/base/text.hpp"
-#include "scd_core/base/zones.hpp"
 #include "scd_core/embedded/translation/cursor.hpp"
 #include "scd_core/embedded/value_rules.hpp"
+#include "scd_core/values/text.hpp"
+#include "scd_core/values/zones.hpp"
 
 namespace scd::embedded {
 namespace {

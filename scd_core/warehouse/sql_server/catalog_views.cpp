@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "scd_core/base/text.hpp"
 #include "scd_core/sql/quoting.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::catalog_views {
 namespace {
@@ -64,7 +64,7 @@ TableColumn read_column(const Row& row) {
     return column;
 }
 
-// The catalog of tempdb is out of reach on some servers, so the table describes itself.
+// Not every warehouse shows the catalog of tempdb, so the table describes itself.
 std::optional<Table> find_temporary_table(Warehouse& warehouse, const TableName& name) {
     std::optional<Table> table;
     warehouse.query(fmt::format("SELECT 1 WHERE OBJECT_ID({}) IS NOT NULL",
@@ -95,7 +95,7 @@ std::optional<Table> find_table(Warehouse& warehouse, const TableName& name) {
     std::optional<Table> table;
     std::string query = fmt::format(table_query, fmt::arg("name", sql::quote_text(name.quoted())),
                                     fmt::arg("database_id", database_id_of(name)), fmt::arg("sys", sys_of(name)));
-    if (warehouse.engine() != Engine::Embedded) {
+    if (warehouse.dialect().views_can_go_stale) {
         query +=
             fmt::format(view_query, fmt::arg("name", sql::quote_text(name.quoted())), fmt::arg("sys", sys_of(name)));
     }

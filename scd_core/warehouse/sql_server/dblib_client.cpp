@@ -3,7 +3,7 @@
 #include <exception>
 #include <mutex>
 
-#include "scd_core/base/error.hpp"
+#include "scd_core/values/error.hpp"
 #include "scd_core/warehouse/sql_server/dblib_settings.hpp"
 #include "scd_core/warehouse/sql_server/dblib_values.hpp"
 

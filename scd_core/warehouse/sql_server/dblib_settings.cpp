@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-#include "scd_core/base/error.hpp"
+#include "scd_core/values/error.hpp"
 #include "scd_core/warehouse/sql_server/dblib_values.hpp"
 
 namespace scd::dblib {

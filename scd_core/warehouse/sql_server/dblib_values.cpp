@@ -5,9 +5,9 @@
 #include <array>
 #include <cstring>
 
-#include "scd_core/base/datetime_ticks.hpp"
-#include "scd_core/base/error.hpp"
 #include "scd_core/sql/lexer.hpp"
+#include "scd_core/values/datetime_ticks.hpp"
+#include "scd_core/values/error.hpp"
 
 namespace scd::dblib {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <sybdb.h>
 
-#include "scd_core/base/value.hpp"
+#include "scd_core/values/value.hpp"
 
 // Values to and from db-lib's buffers. Columns count from 1.
 namespace scd::dblib {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/text.hpp"
-#include "scd_core/definition/syntax.hpp"
+#include "scd_core/sql/lexer.hpp"
 #include "scd_core/sql/quoting.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/text.hpp"
 #include "scd_core/warehouse/sql_server/catalog_views.hpp"
 
 namespace scd::catalog_views {
@@ -66,7 +66,7 @@ TableName named_in(const Row& fact, const TableName& owner) {
 }
 
 bool reads_any(const std::string& expression, const std::vector<std::string>& columns) {
-    return std::ranges::any_of(columns, [&](const std::string& column) { return mentions(expression, column); });
+    return std::ranges::any_of(columns, [&](const std::string& column) { return sql::mentions(expression, column); });
 }
 
 void add_new(std::vector<std::string>& names, const std::vector<std::string>& more) {

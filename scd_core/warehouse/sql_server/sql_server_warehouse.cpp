@@ -1,9 +1,9 @@
 #include "scd_core/warehouse/sql_server/sql_server_warehouse.hpp"
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/text.hpp"
-#include "scd_core/base/zones.hpp"
 #include "scd_core/sql/quoting.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/text.hpp"
+#include "scd_core/values/zones.hpp"
 #include "scd_core/warehouse/sql_server/catalog_views.hpp"
 #include "scd_core/warehouse/sql_server/dblib_client.hpp"
 #include "scd_core/warehouse/sql_server/hidden_data.hpp"
@@ -25,17 +25,20 @@ class SqlServerWarehouse final : public Warehouse {
 public:
     explicit SqlServerWarehouse(const SqlServerLogin& login) : client_(login) {}
 
-    Engine engine() override {
-        if (!engine_) {
+    Dialect dialect() override {
+        if (!dialect_) {
             client_.run(
-                "SELECT CAST(SERVERPROPERTY('EngineEdition') AS int), CAST(SERVERPROPERTY('Edition') AS nvarchar(128))",
+                "SELECT CAST(SERVERPROPERTY('EngineEdition') AS int), CAST(SERVERPROPERTY('Edition') AS "
+                "nvarchar(128)), @@VERSION",
                 [&](const Row& row) {
-                    engine_ = row[0] == Value(fabric_edition)       ? Engine::Fabric
-                              : to_text(row[1]) == embedded_edition ? Engine::Embedded
-                                                                    : Engine::SqlServer;
+                    edition_ = std::get<int64_t>(row[0]);
+                    const Dialect dialect = edition_ == fabric_edition            ? Dialect::fabric()
+                                            : to_text(row[1]) == embedded_edition ? Dialect::embedded()
+                                                                                  : Dialect();
+                    dialect_ = to_text(row[2]).starts_with("Babelfish") ? dialect.on_babelfish() : dialect;
                 });
         }
-        return engine_.value();
+        return dialect_.value();
     }
 
     void watch(std::stop_token stop) override { client_.watch(std::move(stop)); }
@@ -48,11 +51,11 @@ public:
             options_.bits = std::get<int64_t>(row[1]);
         });
         const int64_t level =
-            engine() == Engine::Fabric
+            !dialect().has_session_options
                 ? 0
                 : number_from("SELECT transaction_isolation_level FROM sys.dm_exec_sessions WHERE session_id = @@SPID");
         options_.reads_uncommitted = level == read_uncommitted;
-        if (callers_depth_ > 0 && engine() == Engine::Fabric) {
+        if (callers_depth_ > 0 && !dialect().has_savepoints) {
             fail("Fabric has no savepoints, so this call cannot run inside your transaction. Commit it first.");
         }
         // A snapshot would date from before the load's lock, and allows no ALTER TABLE. But a transaction that the
@@ -62,7 +65,7 @@ public:
             client_.run("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
         }
         client_.run(callers_depth_ > 0 ? "SAVE TRANSACTION scd_call" : "BEGIN TRANSACTION");
-        patience_ = engine() == Engine::Fabric ? std::nullopt : std::optional(patience);
+        patience_ = patience;
     }
 
     void commit() override {
@@ -88,8 +91,8 @@ public:
     }
 
     void lock(std::string_view name) override {
-        if (engine() == Engine::Fabric) {
-            return;  // it has no application locks; of two loads that write one table, the second fails to commit
+        if (!dialect().has_application_locks) {
+            return;
         }
         const int64_t outcome = number_from(
             fmt::format("DECLARE @outcome int; EXEC @outcome = sp_getapplock @Resource = {}, @LockMode = 'Exclusive', "
@@ -108,22 +111,20 @@ public:
     }
 
     std::string zone() override {
-        if (is_babelfish()) {
+        if (dialect().babelfish.keeps_date_settings_in_postgresql) {
             return windows_zone_name(text_from("SELECT current_setting('TimeZone')")).value_or("");
         }
-        const int64_t edition = number_from("SELECT CAST(SERVERPROPERTY('EngineEdition') AS int)");
-        if (edition == azure_database_edition || edition == fabric_edition) {
+        if (edition_ == azure_database_edition || edition_ == fabric_edition) {
             return "UTC";
         }
         const bool tells =
-            edition == managed_instance_edition || number_from("SELECT @@MICROSOFTVERSION / 0x01000000") >= 16;
+            edition_ == managed_instance_edition || number_from("SELECT @@MICROSOFTVERSION / 0x01000000") >= 16;
         return tells ? text_from("SELECT CURRENT_TIMEZONE_ID()") : "";
     }
 
     std::string callers_date_format() override {
-        // Babelfish ignores SET DATEFORMAT, and Fabric has no such view.
         const std::string format =
-            is_babelfish() || engine() == Engine::Fabric
+            dialect().babelfish.keeps_date_settings_in_postgresql || !dialect().has_session_options
                 ? ""
                 : to_lower(text_from("SELECT date_format FROM sys.dm_exec_sessions WHERE session_id = @@SPID"));
         return format == "mdy" ? "" : format;
@@ -133,11 +134,20 @@ public:
         if (!contains_name({"", "mdy", "dmy", "ymd", "ydm", "myd", "dym"}, format)) {
             fail("'{}' is not a DATEFORMAT.", shortened(format));
         }
-        if (patience_ || engine() == Engine::Fabric) {
-            if (std::exchange(date_format_, format) != format && is_babelfish()) {
-                client_.run(fmt::format("SELECT set_config('DateStyle', '{}', true)", format.empty() ? "mdy" : format));
-            }
+        if (patience_ && std::exchange(date_format_, format) != format &&
+            dialect().babelfish.keeps_date_settings_in_postgresql) {
+            client_.run(fmt::format("SELECT set_config('DateStyle', '{}', true)", format.empty() ? "mdy" : format));
         }
+    }
+
+    Value oldest_open_rowversion(const std::string& database) override {
+        Value oldest;
+        if (dialect().has_session_options && !dialect().babelfish.hides_open_transactions) {
+            query(fmt::format("EXEC {} N'SELECT CAST(MIN_ACTIVE_ROWVERSION() AS binary(8))'",
+                              TableName{database, "sys", "sp_executesql"}.quoted()),
+                  {}, [&](const Row& row) { oldest = row[0]; });
+        }
+        return oldest;
     }
 
     std::optional<Table> find_table(const TableName& name) override { return catalog_views::find_table(*this, name); }
@@ -195,11 +205,7 @@ public:
     }
 
     void bulk_insert(std::string_view table, std::span<const Column> columns, const RowProducer& produce) override {
-        if (engine() == Engine::Fabric) {
-            insert_as_constants(*this, table, columns, produce);  // its bulk copy is only in preview
-        } else {
-            client_.bulk_insert(std::string(table), columns, produce);
-        }
+        client_.bulk_insert(std::string(table), columns, produce);
     }
 
 private:
@@ -232,13 +238,6 @@ private:
         return true;
     }
 
-    bool is_babelfish() {
-        if (!is_babelfish_) {
-            is_babelfish_ = text_from("SELECT @@VERSION").starts_with("Babelfish");
-        }
-        return *is_babelfish_;
-    }
-
     std::string text_from(const std::string& batch) {
         std::string text;
         client_.run(batch, [&](const Row& row) { text = is_null(row[0]) ? "" : to_text(row[0]); });
@@ -261,8 +260,10 @@ private:
     }
 
     [[nodiscard]] std::string isolated(std::string_view sql, Variables variables) {
-        const std::string_view row_limit = engine() == Engine::Fabric ? "" : "SET ROWCOUNT 0; ";
-        const std::string timeout = patience_ ? fmt::format("SET LOCK_TIMEOUT {};\n", patience_->count()) : "";
+        const bool has_options = dialect().has_session_options;
+        const std::string_view row_limit = has_options ? "SET ROWCOUNT 0; " : "";
+        const std::string timeout =
+            has_options && patience_ ? fmt::format("SET LOCK_TIMEOUT {};\n", patience_->count()) : "";
         const std::string declarations = join(variables, "", [](const Variable& variable) {
             return fmt::format("DECLARE {} {} = {};\n", variable.name, type_name(variable.type),
                                sql::literal(variable.value));
@@ -273,9 +274,9 @@ private:
     }
 
     DbLibClient client_;
-    std::optional<Engine> engine_;
+    std::optional<Dialect> dialect_;
+    int64_t edition_ = 0;  // known with the dialect
     std::optional<bool> can_hide_data_;
-    std::optional<bool> is_babelfish_;
     std::string date_format_;
     int64_t callers_depth_ = 0;
     bool left_snapshot_ = false;

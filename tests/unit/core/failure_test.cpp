@@ -101,14 +101,13 @@ TEST_CASE("a member that the first read of the source misses is not closed") {
     warehouse.call("DefineDimension", shop);
     warehouse.call("LoadShop", "@AsOf = '2026-01-01'");
     warehouse.execute("DELETE FROM dbo.Src", {});
-    warehouse.poses_as = Engine::SqlServer;
+    warehouse.poses_as = warehouse.dialect();
+    warehouse.poses_as->scans_can_miss_rows = true;
     bool was_held_still = false;
     warehouse.before = [&](std::string& sql) {
         was_held_still = was_held_still || sql.find("[dbo].[Src] WITH (TABLOCK)") != std::string::npos;
-        sql =
-            replace_all(replace_all(replace_all(replace_all(sql, "MemoryView_", "Memory_"), "JournalView_", "Journal_"),
-                                    "LoadsView", "Loads"),
-                        "AS narrowed;", "AS narrowed; INSERT INTO dbo.Src VALUES (1, 'a', 'Oslo'), (2, 'b', 'Chur');");
+        sql = replace_all(sql, "AS narrowed;",
+                          "AS narrowed; INSERT INTO dbo.Src VALUES (1, 'a', 'Oslo'), (2, 'b', 'Chur');");
     };
     CHECK(join(warehouse.call("LoadShop", "@AsOf = '2026-01-02'").outputs, "|", to_text) == "0|1|2|0|4|2");
     CHECK(warehouse.dump("SELECT Id, City FROM dbo.Dim AS d JOIN dbo.Control AS c ON c.SK = d.SK WHERE Ends IS NULL") ==
@@ -188,7 +187,7 @@ TEST_CASE("a load is refused while the warehouse reports a mask or a row filter 
 TEST_CASE("the SQL for Fabric loads rightly and avoids what Fabric lacks: t-sql" * doctest::skip(!has_server())) {
     ObservedWarehouse warehouse(true);
     create_tables(warehouse);
-    warehouse.poses_as = Engine::Fabric;
+    warehouse.poses_as = Dialect::fabric().on_babelfish();
     warehouse.before = [](std::string& sql) {
         CAPTURE(sql);
         const std::string plain = replace_all(sql, " WITH (DISTRIBUTION = ROUND_ROBIN)", "");

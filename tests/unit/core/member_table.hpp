@@ -31,6 +31,9 @@ struct StoredRow {
     bool operator==(const StoredRow&) const = default;
 };
 
+// In no order, so that a planner that reads more into an id than equality fails its tests.
+inline VersionId id_of(const StoredRow& row) { return VersionId{row.key * 7919 % 1009 - 500}; }
+
 class Dice {
 public:
     explicit Dice(unsigned seed) : engine_(seed) {}
@@ -66,12 +69,13 @@ public:
             member.observed.push_back({row.kind, row.time, capture(row.attributes)});
         }
         for (const StoredRow& row : rows) {
-            member.versions.push_back({.key = row.key,
+            member.versions.push_back({.id = id_of(row),
                                        .span = row.span,
                                        .flagged = !row.span.to,
                                        .tombstone = row.tombstone,
-                                       .number = row.number,
-                                       .values = capture(row.attributes, row.previous)});
+                                       .numbers = {{row.number}},
+                                       .values = capture(row.attributes, row.previous),
+                                       .is_adopted = row.key <= last_adopted_key});
         }
         for (const SourceRow& row : planner == plan_backfill ? std::vector<SourceRow>(1) : memory_) {
             member.remembered.push_back({row.kind, row.time, capture(row.attributes)});
@@ -114,6 +118,7 @@ public:
 
     std::vector<StoredRow> rows;
     Counts counts;
+    int64_t last_adopted_key = 0;
 
 private:
     [[nodiscard]] const StoredRow& captured(int64_t row) const {
@@ -124,7 +129,7 @@ private:
         const bool inserts = edit.action == Edit::Action::Insert;
         StoredRow& row = inserts ? rows.emplace_back(StoredRow{++last_key_})
                                  : *std::find_if(rows.begin(), rows.end(),
-                                                 [&](const StoredRow& each) { return each.key == edit.key; });
+                                                 [&](const StoredRow& each) { return id_of(each) == edit.id; });
         row.span.from = inserts || edit.moves_start ? edit.span.from : row.span.from;
         row.span.to = inserts || edit.moves_end ? edit.span.to : row.span.to;
         if (edit.action == Edit::Action::Close) {
@@ -136,7 +141,7 @@ private:
                 row.attributes[group] = captured(edit.rows[group]).attributes[group];
             }
         }
-        row.number = edit.number.value();
+        row.number = edit.numbers[VersionNumber].value();
         for (const PreviousValue& value : edit.previous) {
             row.previous = value.is_carried ? captured(value.row).previous : captured(value.row).attributes[Type2];
         }
@@ -151,10 +156,10 @@ inline Policy random_policy(Dice& dice, bool for_feed) {
     return {.inclusive_ends = dice.one_in(2),
             .dated_by_source = true,
             .tombstones = dice.one_in(3),
-            .numbers_versions = true,
             .has_untracked = true,
             .withdraws_rows = for_feed,
             .followed_columns = {{Type2}},
+            .numbers = {VersionNumber},
             .first_valid_from = dice.one_in(3) ? std::optional(sql_epoch) : std::nullopt};
 }
 

@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <random>
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/text.hpp"
 #include "scd_core/definition/syntax.hpp"
 #include "scd_core/embedded/embedded_warehouse.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/text.hpp"
 #include "tds_gateway/catalog/call.hpp"
 #include "tds_gateway/session/direct_session.hpp"
 
@@ -64,19 +64,23 @@ public:
     }
 
     std::function<void(std::string& sql)> before = [](std::string& /*sql*/) {};
-    std::optional<Engine> poses_as;
+    // This one is shown only the operations that are SQL.
+    std::function<void(std::string_view sql)> on_statement = [](std::string_view /*sql*/) {};
+    std::optional<Dialect> poses_as;
 
-    Engine engine() override { return poses_as.value_or(real_->engine()); }
+    Dialect dialect() override { return poses_as.value_or(real_->dialect()); }
     void watch(std::stop_token stop) override { real_->watch(stop); }
     void begin(std::chrono::milliseconds patience) override { seen("begin"), real_->begin(patience); }
     void commit() override { seen("commit"), real_->commit(); }
     bool rollback() override { return real_->rollback(); }
     void lock(std::string_view name) override { seen(name), real_->lock(name); }
-    Timestamp clock() override { return seen("clock"), real_->clock(); }
+    Timestamp clock() override { return seen("clock"), stopped_clock.value_or(real_->clock()); }
     std::string zone() override { return seen("zone"), hides_zone ? "" : real_->zone(); }
     std::string callers_date_format() override { return seen("date format"), real_->callers_date_format(); }
     void use_date_format(const std::string& format) override { real_->use_date_format(format); }
-    std::optional<Table> find_table(const TableName& name) override { return seen(name.name), real_->find_table(name); }
+    std::optional<Table> find_table(const TableName& name) override {
+        return real_->find_table({name.database, name.schema, seen(name.name)});
+    }
     std::optional<int64_t> object_id(const TableName& name) override { return seen(name.name), real_->object_id(name); }
     std::string view_text(const Table& table) override { return seen("view"), real_->view_text(table); }
     std::vector<std::string> leading_index_columns(const Table& table) override {
@@ -85,26 +89,28 @@ public:
     std::vector<ColumnReference> references_to(const Table& table, std::string_view column) override {
         return seen("references"), real_->references_to(table, column);
     }
-    int64_t execute(std::string_view sql, Variables variables) override { return real_->execute(seen(sql), variables); }
+    int64_t execute(std::string_view sql, Variables variables) override {
+        return real_->execute(statement(sql), variables);
+    }
     void query(std::string_view sql, Variables variables, const RowConsumer& consume) override {
-        real_->query(seen(sql), variables, consume);
+        real_->query(statement(sql), variables, consume);
     }
     std::vector<Column> describe(std::string_view sql, Variables variables) override {
-        return real_->describe(seen(sql), variables);
+        return real_->describe(statement(sql), variables);
     }
-    void run_in_session(std::string_view sql) override { real_->run_in_session(seen(sql)); }
+    void run_in_session(std::string_view sql) override { real_->run_in_session(statement(sql)); }
     void bulk_insert(std::string_view table, std::span<const Column> columns, const RowProducer& produce) override {
-        if (poses_as == Engine::Fabric) {
-            insert_as_constants(*this, table, columns, produce);
-        } else {
-            // Each row is an operation, so that a copy can fail half way.
-            real_->bulk_insert(table, columns, [&](Row& row) { return seen(table), produce(row); });
-        }
+        // Each row is an operation, so that a copy can fail half way.
+        real_->bulk_insert(table, columns, [&](Row& row) { return seen(table), produce(row); });
+    }
+    Value oldest_open_rowversion(const std::string& database) override {
+        return real_->oldest_open_rowversion(database);
     }
     HiddenData hidden_data(const Table& table) override {
         return same_name(table.name.name, hides_in) ? hidden : HiddenData();
     }
 
+    std::optional<Timestamp> stopped_clock;
     bool hides_zone = false;
     std::string hides_in;
     HiddenData hidden;
@@ -116,6 +122,11 @@ private:
         std::string sql(operation);
         before(sql);
         return sql;
+    }
+
+    std::string statement(std::string_view text) const {
+        on_statement(text);
+        return seen(text);
     }
 
     std::string name_;

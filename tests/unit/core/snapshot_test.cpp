@@ -140,8 +140,9 @@ TEST_CASE("a version dated ahead is replaced by an earlier change and followed b
 }
 
 TEST_CASE("an extract that is older than adopted history overwrites none of it") {
-    const Policy policy{.own_keys_above = 200, .load_time = day(1), .clock = day(30)};
+    const Policy policy{.load_time = day(1), .clock = day(30)};
     MemberTable table;
+    table.last_adopted_key = 200;
     table.rows = {{101, {day(5), day(9)}, false, {1}}, {102, {day(9)}, false, {2}}};
     table.load(plan_snapshot, policy, {{std::nullopt, {3}}});
     CHECK((table.row_at(day(5))->attributes[Type2] == 1 && table.row_at(day(9))->attributes[Type2] == 2));

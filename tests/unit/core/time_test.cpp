@@ -1,8 +1,8 @@
-#include "scd_core/base/time.hpp"
+#include "scd_core/values/time.hpp"
 
 #include <doctest/doctest.h>
 
-#include "scd_core/base/error.hpp"
+#include "scd_core/values/error.hpp"
 
 using namespace scd;
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "scd_core/base/error.hpp"
-#include "scd_core/base/text.hpp"
 #include "scd_core/embedded/embedded_warehouse.hpp"
+#include "scd_core/values/error.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd::test {
 

@@ -1,0 +1,192 @@
+#include "scd_core/definition/binding.hpp"
+
+#include <algorithm>
+
+#include "scd_core/values/text.hpp"
+
+namespace scd {
+namespace {
+
+Instant latest_time_of(const SqlType& type) {
+    return type.kind == TypeKind::SmallDateTime ? midnight(2079, 6, 7) - Ticks(1) : last_instant;
+}
+
+}  // namespace
+
+std::vector<const Input*> Binding::inputs() const {
+    std::vector<const Input*> all;
+    for (const auto* list : {&key.columns, &attributes}) {
+        for (const Input& input : *list) {
+            all.push_back(&input);
+        }
+    }
+    return all;
+}
+
+std::vector<const Input*> Binding::inputs_of(Group group) const {
+    std::vector<const Input*> all = inputs();
+    std::erase_if(all, [&](const Input* input) { return input->is_key || input->group != group; });
+    return all;
+}
+
+std::vector<RoleField> Binding::role_fields() const {
+    std::vector<RoleField> all;
+    for (const Role role : all_roles) {
+        if (roles[role]) {
+            all.push_back({role, spec_of(role), *roles[role]});
+        }
+    }
+    return all;
+}
+
+std::vector<RoleField> Binding::numbers() const {
+    std::vector<RoleField> all;
+    std::ranges::copy_if(role_fields(), std::back_inserter(all), is_number, &RoleField::role);
+    return all;
+}
+
+std::vector<const Field*> Binding::fields() const {
+    const std::vector<const Input*> sourced = inputs();
+    std::vector<const Field*> all(sourced.begin(), sourced.end());
+    for (const RoleField& each : role_fields()) {
+        all.push_back(&each.field);
+    }
+    for (const Field& field : previous) {
+        all.push_back(&field);
+    }
+    for (const Field& field : computed) {
+        all.push_back(&field);
+    }
+    return all;
+}
+
+std::vector<OutsideField> Binding::outside_fields() const {
+    std::vector<const Field*> defined = fields();
+    defined.push_back(&identity.column);
+    std::vector<OutsideField> outside;
+    for (const TableColumn& column : target.columns) {
+        if (std::ranges::none_of(defined, [&](const Field* field) { return same_name(field->name, column.name); })) {
+            outside.push_back({{column, false, column.name}, column.name});
+        }
+    }
+    for (const TableColumn& column : control ? control->columns : std::vector<TableColumn>()) {
+        const auto is_it = [&](const Field& field) { return same_name(field.name, column.name); };
+        const auto is_defined_there = [&](const Field* field) { return field->in_control && is_it(*field); };
+        if (!is_it(identity.column) && std::ranges::none_of(key, is_it) &&
+            std::ranges::none_of(defined, is_defined_there)) {
+            outside.push_back({{column, true, column.name}, "scd_control_" + fingerprint(to_lower(column.name))});
+        }
+    }
+    return outside;
+}
+
+bool Binding::follows_from_inputs(const ComputedField& field) const {
+    const auto is_read = [&](const Field& other) { return mentions(field.expression, other.name); };
+    return std::ranges::any_of(inputs(), [&](const Input* input) { return is_read(*input); }) &&
+           std::ranges::none_of(role_fields(), [&](const RoleField& each) { return is_read(each.field); });
+}
+
+Policy Binding::policy() const {
+    Policy policy{.grain = grain,
+                  .inclusive_ends = definition.has_inclusive_ends(),
+                  .tombstones = definition.deletes == Deletes::Tombstone,
+                  .refuses_type0_changes = definition.type0_changes == Type0Changes::Refuse,
+                  .has_untracked = !inputs_of(Untracked).empty(),
+                  .withdraws_rows = definition.is_feed(),
+                  .first_valid_from = roles[ValidFrom] ? first_valid_from : first_instant};
+    policy.latest_tick = open_end         ? grain.previous(*open_end)
+                         : roles[ValidTo] ? latest_time_of(roles[ValidTo]->type)
+                                          : last_instant;
+    for (const RoleField& number : numbers()) {
+        policy.numbers.push_back(number.role);
+    }
+    return policy;
+}
+
+Sql Binding::versions() const {
+    const Sql id = identity.in("d");
+    const Sql is_member =
+        identity.column.nullable ? sql::any_of({identity.is_ordinary(id), id + " IS NULL"}) : identity.is_ordinary(id);
+    if (!control) {
+        return Sql("(SELECT * FROM {target} AS d WHERE {is_member})",
+                   {{"target", target.name}, {"is_member", is_member}});
+    }
+    SqlList columns{id, sql::as(identity.in("c"), "scd_control_key")};
+    if (const TableColumn* rowversion = control->rowversion_column()) {
+        columns.push_back(sql::as(Field{*rowversion}.in("c"), "scd_control_rowversion"));
+    }
+    for (const Field* field : fields()) {
+        columns.push_back(field->in(field->in_control ? "c" : "d"));
+    }
+    for (const OutsideField& field : outside_fields()) {
+        columns.push_back(field.in_control ? sql::as(field.in("c"), sql::name(field.exposed)) : field.in("d"));
+    }
+    return Sql(R"(
+        (SELECT {columns}
+            FROM {target} AS d
+            LEFT JOIN {control} AS c ON {control_id} = {id}
+            WHERE {is_member}))",
+               {{"columns", sql::list(columns)},
+                {"target", target.name},
+                {"control", control->name},
+                {"control_id", identity.in("c")},
+                {"id", id},
+                {"is_member", is_member}});
+}
+
+Sql Binding::stored_open_end() const { return open_end ? sql::cast(*open_end, roles[ValidTo].value().type) : "NULL"; }
+
+Sql Binding::is_open(const Sql& alias) const {
+    if (!roles[ValidTo]) {
+        return "1 = 1";
+    }
+    const Sql end = roles[ValidTo]->in(alias);
+    return open_end ? sql::any_of({end + " IS NULL", end + " >= " + stored_open_end()}) : end + " IS NULL";
+}
+
+Sql Binding::is_flagged(const Sql& alias) const {
+    return roles[CurrentFlag] ? has_value(roles[CurrentFlag]->in(alias), flag_on) : is_open(alias);
+}
+
+Sql Binding::is_current(const Sql& alias) const {
+    return sql::all_of({is_open(alias), sql::only_if(roles[CurrentFlag].has_value(), is_flagged(alias)),
+                        sql::only_if(control.has_value(), alias + ".scd_control_key IS NOT NULL")});
+}
+
+Sql Binding::is_set(Role flag, const Sql& alias) const {
+    return roles[flag] ? roles[flag]->in(alias) + " = 1" : "1 = 0";
+}
+
+Sql Binding::is_real(const Sql& alias) const {
+    SqlList unset;
+    for (const RoleField& each : role_fields()) {
+        if (each.spec.is_flag()) {
+            unset.push_back(sql::is_not(is_set(each.role, alias)));
+        }
+    }
+    return sql::only_if(!unset.empty(), sql::all_of(unset));
+}
+
+Sql Binding::plain_time(Role date, const Sql& alias) const {
+    const std::optional<Field>& field = roles[date];
+    return sql::as_plain_time(field ? field->in(alias) : "NULL", field ? field->type : SqlType(), dialect);
+}
+
+Sql Binding::along_member(const Sql& function) const {
+    const Sql by_time =
+        !roles[ValidFrom]
+            ? Sql()
+            : sql::list({roles[ValidFrom]->in("t"), sql::choose(is_open("t"), 1, 0), roles[ValidTo].value().in("t")});
+    return Sql(R"(
+        {function} OVER (PARTITION BY {member}
+            ORDER BY {order}))",
+               {{"function", function},
+                {"member", sql::list(key.in("t"))},
+                {"order", sql::list({by_time, identity.in("t")})}});
+}
+
+Sql has_value(const Sql& flag, const Sql& constant) {
+    return constant == "NULL" ? flag + " IS NULL" : flag + " = " + constant;
+}
+
+}  // namespace scd

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "scd_core/definition/definition.hpp"
+#include "scd_core/definition/fields.hpp"
+
+namespace scd {
+
+struct RoleField {
+    Role role;
+    const RoleSpec& spec;
+    const Field& field;
+};
+
+// A definition, tied to the dimension's own tables as they are now. It knows nothing of the source.
+struct Binding {
+    Definition definition;
+    Dialect dialect;
+    Table target;
+    std::optional<Table> control;
+    std::optional<Table> current_table;
+
+    Identity identity;
+    BusinessKey key;
+    std::vector<Input> attributes;
+    std::vector<ComputedField> computed;
+    std::vector<PreviousField> previous;
+    PerRole<std::optional<Field>> roles;
+
+    Grain grain;
+    std::optional<Instant> open_end;
+    std::optional<Instant> first_valid_from;
+    Sql flag_on, flag_off;  // constants
+
+    const std::optional<Field>& operator[](Role role) const { return roles[role]; }
+    [[nodiscard]] const Table& table_of(const Field& field) const {
+        return field.in_control ? control.value() : target;
+    }
+
+    [[nodiscard]] std::vector<const Input*> inputs() const;  // the key's, then the attributes
+    [[nodiscard]] std::vector<const Input*> inputs_of(Group group) const;
+    [[nodiscard]] std::vector<RoleField> role_fields() const;
+    [[nodiscard]] std::vector<RoleField> numbers() const;
+    [[nodiscard]] std::vector<const Field*> fields() const;  // all but the surrogate key
+    [[nodiscard]] std::vector<OutsideField> outside_fields() const;
+    // True of a hash of attributes, which stays right when its row is merely closed.
+    [[nodiscard]] bool follows_from_inputs(const ComputedField& field) const;
+    // The planner's rules, as far as the definition settles them.
+    [[nodiscard]] Policy policy() const;
+
+    // A derived table of every row but the special ones, with the control table's fields.
+    [[nodiscard]] Sql versions() const;
+    // The rest is about one row of that.
+    [[nodiscard]] Sql is_open(const Sql& alias) const;
+    [[nodiscard]] Sql is_flagged(const Sql& alias) const;
+    [[nodiscard]] Sql is_current(const Sql& alias) const;
+    // False, if the dimension has no such flag.
+    [[nodiscard]] Sql is_set(Role flag, const Sql& alias) const;
+    // Neither a tombstone nor inferred. Empty if it cannot be either.
+    [[nodiscard]] Sql is_real(const Sql& alias) const;
+    [[nodiscard]] Sql plain_time(Role date, const Sql& alias) const;
+    [[nodiscard]] Sql stored_open_end() const;
+    // A window function over each member's versions, aliased t, in order of time.
+    [[nodiscard]] Sql along_member(const Sql& function) const;
+};
+
+// "flag = constant", or "flag IS NULL".
+Sql has_value(const Sql& flag, const Sql& constant);
+
+}  // namespace scd

@@ -1,0 +1,114 @@
+#include "scd_core/definition/definition.hpp"
+
+namespace scd {
+namespace {
+
+void add_role(Parameters& parameters, Definition& definition, Role role) {
+    parameters.add(spec_of(role).parameter, definition.roles[role], spec_of(role).help);
+}
+
+Parameters all_parameters_of(Definition& definition) {
+    Parameters parameters;
+    definition.declare_first(parameters);
+    definition.declare_later(parameters);
+    return parameters;
+}
+
+}  // namespace
+
+// Callers may give arguments by position, so the order never changes.
+void Definition::declare_first(Parameters& parameters) {
+    parameters.add("Target", target, "The dimension table, in this database.").required();
+    parameters.add("Source", source, "The staging table or view.").required();
+    parameters
+        .add("SurrogateKey", surrogate_key,
+             "An integer column. Its values come from its IDENTITY or default, or else continue from its maximum.")
+        .required();
+    parameters.add("BusinessKey", business_key, "The target columns that identify a member.").required();
+    parameters.add("Type1", attributes[Type1], "Columns that are overwritten on every version.");
+    parameters.add("Type2", attributes[Type2], "Columns whose change makes a new version.");
+    parameters.add("Untracked", attributes[Untracked], "Columns that are copied into new versions and never compared.");
+    parameters.add("Map", map,
+                   "target = expression over the source, where names differ or a value is derived. May use @RunID and "
+                   "@TaskID.");
+    parameters.add("Computed", computed,
+                   "target = expression over the target, such as a row hash. Refreshed when a row is written; never "
+                   "used to detect change.");
+    add_role(parameters, *this, ValidFrom);
+    add_role(parameters, *this, ValidTo);
+    parameters.add("Grain", grain, {"COLUMN", "SECOND", "DAY"},
+                   "The smallest step between versions: the precision of those columns, a second or a day.");
+    parameters.add("EndDate", end_date, {"EXCLUSIVE", "INCLUSIVE"},
+                   "A version ends at the next one's start, or one tick before it.");
+    parameters.add("OpenEnd", open_end, "The end of a current version, such as 9999-12-31, if it is not NULL.");
+    add_role(parameters, *this, CurrentFlag);
+    parameters.add("FlagValues", flag_values, "Its value on current and on closed versions. NULL means NULL.")
+        .defaults_to("1, 0");
+    parameters.add("ChangeTime", change_time,
+                   "The source column or expression that dates a change. By default, the load's time.");
+    parameters.add("Clock", clock,
+                   "The zone of the load's time, and of times that have no offset: LOCAL, UTC, or a Windows name such "
+                   "as Pacific Standard Time.");
+    parameters.add("LagDays", lag_days, "Days subtracted from the load's time.");
+    parameters.add("FirstValidFrom", first_valid_from,
+                   "The start of a member's first version. By default, its change time.");
+    parameters.add("ControlTable", control_table,
+                   "A table that holds the dates, the flag and computed columns in the target's place, under the same "
+                   "key columns.");
+    parameters.add("SourceKind", source_kind, {"SNAPSHOT", "FEED"},
+                   "A source row is a member's present state, or a dated event.");
+    parameters.add("Deletes", deletes, {"IGNORE", "CLOSE", "TOMBSTONE"},
+                   "What a deleted member gets: nothing, an end, or a last version with @DeletedFlag set.");
+    add_role(parameters, *this, DeletedFlag);
+    parameters.add("DeleteWhen", delete_when, "In a feed, the condition that marks a delete.");
+    parameters.add("AfterLoad", after_load,
+                   "SQL run in the load's transaction. Its variables: the load's OUTPUT parameters, @RowsRead, "
+                   "@RowsInserted, @RowsUpdated, @Message, @RunID and @TaskID.");
+    parameters.add("Noun", noun, "The word for a member in the load's message and column names.");
+    parameters.add("Type0", attributes[Type0], "Columns that keep their first value.");
+    parameters.add("Type0Changes", type0_changes, {"IGNORE", "REFUSE"},
+                   "What a load does when the source changes one of them.");
+    parameters.add("Type1Current", attributes[Type1Current],
+                   "Columns that are overwritten on the current version only.");
+    parameters.add("Type3", type3, "previous = column: keeps the value that a column had before it last changed.");
+    parameters.add("Type6", type6, "current = column: keeps a column's present value on every version.");
+    parameters.add("CurrentTable", current_table,
+                   "Type 4: a table kept at one row for each live member, beside the history in @Target. Columns match "
+                   "by name.");
+    add_role(parameters, *this, DurableKey);
+    add_role(parameters, *this, VersionNumber);
+    add_role(parameters, *this, InferredFlag);
+    parameters.add("MaxChangePercent", max_change_percent,
+                   "Refuse a load that changes more than this share of the current members.");
+    parameters.add(
+        "Watermark", watermark,
+        "A source column that rises with each change: a rowversion, an integer or a time. Loads then compare "
+        "only the rows at or past the last load's mark, if the dimension's tables have a rowversion column.");
+    parameters.add("JournalLoads", journal_loads, "How many changes scd.UndoLoad can take back. 0 keeps no journal.");
+    parameters.add("RowFilters", row_filters, {"REFUSE", "TRUST"},
+                   "TRUST says that the row-level security on these tables lets whoever loads see every row.");
+    parameters.add("DropIn", drop_in, "The name of a procedure that this load replaces. scd.ScriptWrappers prints it.");
+}
+
+void Definition::declare_later(Parameters& parameters) {
+    parameters.add("DateOrder", date_order, {"", "MDY", "DMY", "YMD"},
+                   "How to read date text such as 05/01/2026. Without it, text that could mean two days is refused.");
+    parameters.add("UnknownKey", unknown_key,
+                   "The surrogate keys of the special rows, which no load touches; -1 if not given. The first is the "
+                   "unknown member's.");
+    parameters.add("ZonedSource", has_zoned_source, "").stored_only();
+    parameters.add("DateFormat", date_format, "").stored_only();
+}
+
+Definition Definition::from_stored(std::string name, const Arguments& stored) {
+    Definition definition{std::move(name)};
+    all_parameters_of(definition).read(stored, definition.unreadable);
+    return definition;
+}
+
+Arguments Definition::stored_form() const {
+    Definition copy = *this;
+    return all_parameters_of(copy).written();
+}
+
+}  // namespace scd

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "scd_core/definition/parameters.hpp"
+#include "scd_core/definition/roles.hpp"
+#include "scd_core/sql/conversion.hpp"
+
+namespace scd {
+
+enum class SourceKind { Snapshot, Feed };
+enum class Deletes { Ignore, Close, Tombstone };
+enum class GrainSetting { Column, Second, Day };
+enum class EndDate { Exclusive, Inclusive };
+enum class Type0Changes { Ignore, Refuse };
+enum class RowFilters { Refuse, Trust };
+
+// What scd.DefineDimension was told. It names tables and columns; a Binding has found them.
+struct Definition {
+    std::string name;
+
+    Spelled<TableName> target, control_table, current_table;
+    OneName surrogate_key;
+    Spelled<std::vector<int64_t>> unknown_key;
+    Names business_key;
+    PerGroup<Names> attributes;
+    Assignments type3, type6, computed;
+    PerRole<OneName> roles;
+
+    GrainSetting grain = GrainSetting::Column;
+    EndDate end_date = EndDate::Exclusive;
+    std::optional<Timestamp> open_end, first_valid_from;
+    Spelled<std::vector<Value>> flag_values;
+
+    Spelled<TableName> source;
+    SourceKind source_kind = SourceKind::Snapshot;
+    Assignments map;
+    Expression change_time, delete_when, watermark;
+    sql::DateOrder date_order = sql::DateOrder::Unstated;
+    std::string clock = "LOCAL";
+    int64_t lag_days = 0;
+
+    Deletes deletes = Deletes::Ignore;
+    Type0Changes type0_changes = Type0Changes::Ignore;
+    RowFilters row_filters = RowFilters::Refuse;
+    std::optional<int64_t> max_change_percent;
+    int64_t journal_loads = 10;
+    std::string after_load;
+    std::string noun = "member";
+    Spelled<TableName> drop_in;
+
+    // No caller gives these two.
+    bool has_zoned_source = false;  // the change time has an offset, which the calls that read no source must know
+    std::string date_format;        // the DATEFORMAT of whoever made the definition, unless that was mdy
+
+    Problems unreadable;  // of the arguments that could not be read
+
+    // A call's own parameters stand between those of the first release and the later ones.
+    void declare_first(Parameters& parameters);
+    void declare_later(Parameters& parameters);
+
+    static Definition from_stored(std::string name, const Arguments& stored);
+    [[nodiscard]] Arguments stored_form() const;
+
+    [[nodiscard]] bool is_feed() const { return source_kind == SourceKind::Feed; }
+    [[nodiscard]] bool has_inclusive_ends() const { return end_date == EndDate::Inclusive; }
+    // The target, the control table and the current table, whether given or not.
+    [[nodiscard]] std::array<const Spelled<TableName>*, 3> written_tables() const {
+        return {&target, &control_table, &current_table};
+    }
+};
+
+}  // namespace scd

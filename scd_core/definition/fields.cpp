@@ -1,0 +1,66 @@
+#include "scd_core/definition/fields.hpp"
+
+#include <numeric>
+
+#include "scd_core/values/text.hpp"
+
+namespace scd {
+
+SqlList BusinessKey::in(const Sql& alias) const {
+    return sql::each(columns, [&](const Input& key) { return key.in(alias); });
+}
+
+SqlList BusinessKey::slots_in(const Sql& alias) const {
+    return sql::each(columns, [&](const Input& key) { return key.slot_in(alias); });
+}
+
+Sql BusinessKey::slot_declarations() const {
+    return sql::list(columns, [](const Input& key) { return sql::declaration(key.slot, key); });
+}
+
+Sql BusinessKey::as_slots(const SqlList& values) const {
+    auto value = values.begin();
+    return sql::list(columns, [&](const Input& key) { return sql::as(*value++, key.slot); });
+}
+
+bool BusinessKey::can_be_indexed() const {
+    constexpr int widest_index_key = 890;  // SQL Server's 900 bytes, less a time
+    constexpr int widest_fixed_type = 17;
+    constexpr size_t most_index_columns = 15;  // and that time
+
+    const int width = std::accumulate(begin(), end(), 0, [&](int sum, const Input& key) {
+        const bool is_unbounded = key.type.length == max_length || key.type.kind == TypeKind::Variant;
+        return sum + (is_unbounded            ? widest_index_key + 1
+                      : key.type.has_length() ? key.type.length * (key.type.is_unicode() ? 2 : 1)
+                                              : widest_fixed_type);
+    });
+    return width <= widest_index_key && size() <= most_index_columns;
+}
+
+std::string BusinessKey::show(const Row& values) const {
+    size_t next = 0;
+    return join(columns, ", ", [&](const Input& key) {
+        const Value& value = values.at(next++);
+        const std::string_view quote = std::holds_alternative<std::string>(value) ? "'" : "";
+        return fmt::format("{0} = {1}{2}{1}", key.shown, quote, shortened(to_text(value)));
+    });
+}
+
+Sql are_equal(const SqlList& left, const SqlList& right) {
+    auto other = right.begin();
+    return sql::all_of(left, [&](const Sql& value) { return value + " = " + *other++; });
+}
+
+Sql are_not_null(const SqlList& values) {
+    return sql::all_of(values, [](const Sql& value) { return value + " IS NOT NULL"; });
+}
+
+Sql Identity::is_special(const Sql& key) const {
+    return key + " IN " + sql::subquery(sql::list(special_keys, std::identity()));
+}
+
+Sql Identity::is_ordinary(const Sql& key) const {
+    return sql::all_of(special_keys, [&](int64_t special) { return key + " <> " + special; });
+}
+
+}  // namespace scd

@@ -1,0 +1,198 @@
+#include "scd_core/definition/source.hpp"
+
+#include <algorithm>
+
+#include "scd_core/definition/binder.hpp"
+#include "scd_core/definition/visibility.hpp"
+#include "scd_core/sql/lexer.hpp"
+#include "scd_core/values/text.hpp"
+
+namespace scd {
+namespace {
+
+// The column in LEFT(column, n), if the target holds no more than n characters anyway.
+sql::Operand column_cut_to_fit(const Mapped& input, const Table& source) {
+    const std::string text = input.value.sql.text();
+    const std::vector<sql::Token> tokens = sql::tokenize(text);
+    const bool cuts_to_fit = tokens.size() == 8 && tokens[1].is("LEFT") && tokens[3].is_name() && tokens[4].is(",") &&
+                             input.type.is_text() && tokens[5].text == std::to_string(input.type.length);
+    const TableColumn* column = cuts_to_fit ? source.find(tokens[3].unquoted()) : nullptr;
+    return column != nullptr && column->type.is_text() && column->type.has_length()
+               ? sql::operand(sql::name(column->name), *column)
+               : sql::Operand();
+}
+
+// A load writes each of them in its own way, and would take its own writes for changes.
+void require_different_tables(Session& session, const Binding& binding, const Table& source, Problems& problems) {
+    const Definition& definition = binding.definition;
+    std::vector<std::pair<std::string, const Table*>> tables{{definition.target.parameter, &binding.target}};
+    const auto add = [&](const std::string& parameter, const Table& table) {
+        for (const auto& [other_parameter, other] : tables) {
+            if (other->object_id == table.object_id && session.is_in_this_database(table.name)) {
+                problems.add("@{} and @{} both name {}. They must be different tables.", other_parameter, parameter,
+                             other->name.shown());
+            }
+        }
+        tables.emplace_back(parameter, &table);
+    };
+    if (binding.control) {
+        add(definition.control_table.parameter, *binding.control);
+    }
+    if (binding.current_table) {
+        add(definition.current_table.parameter, *binding.current_table);
+        if (!session.warehouse().view_text(*binding.current_table).empty()) {
+            problems.add("@CurrentTable: {} is a view, and a load would delete the rows beneath it. Name a table.",
+                         binding.current_table->name.shown());
+        }
+    }
+    if (!source.name.name.starts_with('#')) {
+        add(definition.source.parameter, source);
+    }
+}
+
+class TypeFinder {
+public:
+    TypeFinder(Session& session, const Table& source, Problems& problems)
+        : session_(session), source_(source), problems_(problems) {}
+
+    void find(std::string_view parameter, sql::Operand& operand) {
+        problems_.guard(parameter, [&] {
+            if (const auto name = bare_name(operand.sql)) {
+                const Field column = require_column(source_, *name);
+                operand = sql::operand(column.quoted(), column);
+            } else if (!operand.sql.empty()) {
+                expressions_.push_back(&operand);
+            }
+        });
+    }
+
+    // Only the warehouse knows an expression's type.
+    void describe_expressions() {
+        if (expressions_.empty()) {
+            return;
+        }
+        size_t number = 0;
+        const Sql list =
+            sql::list(expressions_, [&](const auto* each) { return sql::as(each->sql, sql::numbered("e", ++number)); });
+        try {
+            const std::vector<Column> columns =
+                session_.describe(Sql("SELECT {list} FROM {source}", {{"list", list}, {"source", source_.name}}));
+            for (size_t i = 0; i < expressions_.size(); ++i) {
+                expressions_[i]->type = columns.at(i).type;
+                // Servers differ in the precision that they report for arithmetic, so it is never relied on.
+                expressions_[i]->type.precision = 0;
+            }
+        } catch (const WarehouseError& error) {
+            throw WarehouseError(error.number, fmt::format("An expression over {} is not valid: {}",
+                                                           source_.name.shown(), error.what()));
+        }
+    }
+
+private:
+    Session& session_;
+    const Table& source_;
+    Problems& problems_;
+    std::vector<sql::Operand*> expressions_;
+};
+
+void find_type(Mapped& input, const Table& table, TypeFinder& finder, Problems& problems) {
+    if (input.expression.empty() && bare_name(input.value.sql) == input.name && table.find(input.name) == nullptr) {
+        problems.add("{} has no column {}. Say where its value comes from: @Map = '{} = ...'.", table.name.shown(),
+                     input.name, input.name);
+        return;
+    }
+    input.uncut = column_cut_to_fit(input, table);
+    if (const sql::Operand& whole = input.uncut; !whole.sql.empty()) {
+        const SqlType type{whole.type.is_unicode() ? TypeKind::NVarChar : TypeKind::VarChar, input.type.length};
+        input.value = {input.value.sql, type, whole.collation, whole.nullable};
+    } else {
+        finder.find("Map", input.value);
+    }
+}
+
+}  // namespace
+
+Source Source::of_keys(const Binding& binding, const Sql& query) {
+    Source source{sql::as(sql::subquery(query), "members")};
+    for (const Input* input : binding.inputs()) {
+        source.inputs.push_back({*input, input->is_key ? sql::operand(input->slot, *input) : sql::Operand()});
+    }
+    return source;
+}
+
+Source Source::of_table(const Binding& binding, const Table& table) {
+    const Definition& definition = binding.definition;
+    Source source{.relation = table.name,
+                  .table = table,
+                  .change_time = {*definition.change_time},
+                  .watermark = {*definition.watermark},
+                  .delete_when = *definition.delete_when,
+                  .skips_deletes = definition.deletes == Deletes::Ignore};
+    for (const Input* input : binding.inputs()) {
+        source.inputs.push_back({*input, {input->expression.empty() ? input->quoted() : input->expression}});
+    }
+    return source;
+}
+
+std::span<const Mapped> Source::keys() const {
+    return {inputs.begin(), std::ranges::partition_point(inputs, &Mapped::is_key)};
+}
+
+std::vector<const Mapped*> Source::inputs_of(Group group) const {
+    std::vector<const Mapped*> all;
+    for (const Mapped& input : attributes()) {
+        if (input.group == group) {
+            all.push_back(&input);
+        }
+    }
+    return all;
+}
+
+const Mapped& Source::operator[](const Input& input) const {
+    return *std::ranges::find(inputs, input.slot, &Mapped::slot);
+}
+
+void bind_source(Session& session, const Definition& definition, Source& source, Problems& problems) {
+    TypeFinder finder(session, source.table, problems);
+    SqlList read{source.change_time.sql, source.watermark.sql, source.delete_when};
+    for (Mapped& input : source.inputs) {
+        find_type(input, source.table, finder, problems);
+        read.push_back(input.value.sql);
+    }
+    finder.find(definition.change_time.parameter, source.change_time);
+    finder.find(definition.watermark.parameter, source.watermark);
+    const auto is_read = [&](const std::string& column) {
+        return std::ranges::any_of(read, [&](const Sql& expression) { return mentions(expression, column); });
+    };
+    refuse_hidden_data(session, definition, source.table, is_read, problems);
+    problems.throw_if_any();
+    finder.describe_expressions();
+    if (const SqlType& type = source.change_time.type;
+        !type.has_date() && !type.is_text() && type.kind != TypeKind::Unknown) {
+        problems.add("@ChangeTime: {} is {}, not a date.", source.change_time.sql.text(), type_name(type));
+    }
+    if (const auto& mark = source.watermark;
+        !mark.sql.empty() && !mark.type.is_integer() && !mark.type.has_date() && !mark.type.is_binary()) {
+        problems.add("@Watermark: {} is {}. It must be a rowversion, a binary, an integer or a date.", mark.sql.text(),
+                     type_name(mark.type));
+    }
+    problems.throw_if_any();
+}
+
+BoundDimension bind_with_source(Session& session, const Definition& definition, Problems problems) {
+    std::optional<Table> table;
+    if (definition.source) {
+        problems.guard(definition.source.parameter, [&] { table = require_table(session, *definition.source); });
+    }
+    Binding binding = bind(session, definition, problems);
+    refuse_hidden_versions(session, binding, problems);
+    if (!table) {
+        problems.throw_if_any();
+    }
+    require_different_tables(session, binding, table.value(), problems);
+    Source source = Source::of_table(binding, *table);
+    bind_source(session, definition, source, problems);
+    return {std::move(binding), std::move(source)};
+}
+
+}  // namespace scd

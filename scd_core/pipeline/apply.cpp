@@ -1,0 +1,301 @@
+#include "scd_core/pipeline/apply.hpp"
+
+#include <algorithm>
+
+#include "scd_core/definition/placeholder.hpp"
+#include "scd_core/definition/versions.hpp"
+#include "scd_core/pipeline/new_keys.hpp"
+#include "scd_core/pipeline/update.hpp"
+#include "scd_core/sql/writes.hpp"
+#include "scd_core/store/side_tables.hpp"
+
+namespace scd {
+namespace {
+
+class Applier {
+public:
+    Applier(Session& session, const Binding& binding, const Plan& plan)
+        : session_(session), binding_(binding), plan_(plan) {}
+
+    // Closing comes first, so that a unique index on current rows is never violated on the way.
+    KeyRange apply(const Log& log, int64_t load_id) {
+        if (plan_.closes > 0) {
+            expect(plan_.closes, update_fields(session_, binding_, ending(), {plan_.closes_by_key(), "p.scd_key"}));
+        }
+        if (plan_.rewrites > 0) {
+            const KeyedRows rows{"#scd_rewrites AS p", "p.scd_key", plan_.rewritten_value_joins};
+            expect(plan_.rewrites, update_and_reopen(session_, binding_, rewritten_values(), rows,
+                                                     sql::only_if(plan_.reopens, "p.scd_end IS NULL")));
+        }
+        if (plan_.inserts > 0) {
+            insert(log);
+        }
+        refresh_all_computed();
+        if (plan_.remembered > 0) {
+            remember(load_id);
+        }
+        return inserted_;
+    }
+
+private:
+    void expect(int64_t expected, std::optional<int64_t> touched) {
+        if (touched.value_or(expected) != expected) {
+            refuse_shared_keys(session_, binding_, plan_);
+            fail(
+                "{} changed during the load, outside its lock, or has two control rows for one key. Run "
+                "scd.CheckDimension, then load again.",
+                binding_.target.name.shown());
+        }
+    }
+
+    [[nodiscard]] Sql planned(const RoleField& role) const {
+        if (role.role == CurrentFlag) {
+            return sql::choose("p.scd_end IS NULL", binding_.flag_on, binding_.flag_off);
+        }
+        if (role.role != ValidTo) {
+            return sql::cast("p." + Sql(role.spec.plan_column), role.field.type);
+        }
+        const Sql end = sql::cast("p.scd_end", role.field.type);
+        return binding_.open_end ? sql::call("COALESCE", {end, binding_.stored_open_end()}) : end;
+    }
+
+    [[nodiscard]] std::vector<FieldValue> ending() const {
+        std::vector<FieldValue> values;
+        for (const RoleField& each : binding_.role_fields()) {
+            if (each.role == ValidTo || each.role == CurrentFlag) {
+                values.push_back({&each.field, planned(each)});
+            }
+        }
+        return values;
+    }
+
+    [[nodiscard]] std::vector<FieldValue> rewritten_values() const {
+        std::vector<FieldValue> values;
+        const auto unless = [&](const Sql& stays, const Field& field, const Sql& value) {
+            values.push_back({&field, sql::choose(stays, field.in("t"), value)});
+        };
+        for (const RoleField& each : binding_.role_fields()) {
+            if (each.role == ValidTo) {
+                unless("p.scd_moves_end = 0", each.field, planned(each));
+            } else if (each.role != ValidFrom) {
+                values.push_back({&each.field, planned(each)});
+            } else if (plan_.moves_starts) {
+                unless("p.scd_start IS NULL", each.field, planned(each));
+            }
+        }
+        for (const auto* list : {&plan_.inputs, &plan_.previous}) {
+            for (const PlannedValue& each : *list) {
+                if (each.is_rewritten) {
+                    unless(each.row + " IS NULL", *each.field, each.value);
+                }
+            }
+        }
+        return values;
+    }
+
+    [[nodiscard]] bool is_computed_from(const TableColumn& column) const {
+        return std::ranges::any_of(binding_.computed,
+                                   [&](const auto& field) { return mentions(field.expression, column.name); });
+    }
+
+    // A new row does not know its key or its outside columns until it is stored. A computed field that reads one gets
+    // a stand-in for it, since the field may not allow NULL, and is computed again afterwards.
+    [[nodiscard]] SqlList stand_ins() const {
+        SqlList columns;
+        if (const Field& key = binding_.identity.column; is_computed_from(key)) {
+            columns.push_back(sql::as("-p.scd_order", key.quoted()));
+        }
+        for (const OutsideField& field : outside_) {
+            if (!field.in_control && is_computed_from(field)) {
+                columns.push_back(sql::as(sql::cast(placeholder_for(field, true), field.type), field.quoted()));
+            }
+        }
+        return columns;
+    }
+
+    [[nodiscard]] std::vector<FieldValue> inserted_values() const {
+        std::vector<FieldValue> values;
+        for (const RoleField& each : binding_.role_fields()) {
+            values.push_back({&each.field, planned(each)});
+        }
+        for (const auto* list : {&plan_.inputs, &plan_.previous}) {
+            for (const PlannedValue& each : *list) {
+                values.push_back({each.field, each.value});
+            }
+        }
+        return values;
+    }
+
+    // A derived table of the new rows under the target's own column names, for computed fields to read.
+    [[nodiscard]] Sql new_rows() const {
+        const Sql values = sql::list(inserted_values(),
+                                     [](const FieldValue& each) { return sql::as(each.value, each.field->quoted()); });
+        return sql::as(sql::subquery(select(sql::list({"p.scd_order, p.scd_key", values, sql::list(stand_ins())}),
+                                            plan_.inserted_rows)),
+                       "n");
+    }
+
+    // Each new row's place in the plan, and its key. Keys rise in the order of insertion.
+    [[nodiscard]] Sql new_keys() const {
+        return Sql(R"(
+            (SELECT {key} AS scd_new_key, ROW_NUMBER() OVER (ORDER BY {key}) AS scd_new_order
+                FROM {target} AS d
+                WHERE {is_new}) AS k)",
+                   {{"key", binding_.identity.in("d")},
+                    {"target", binding_.target.name},
+                    {"is_new", inserted_.holds(binding_.identity, binding_.identity.in("d"))}});
+    }
+
+    // Adds the outside columns that a new row takes from the version before, and returns the join that they need.
+    // That version shows them under other names, so that those in a computed field's expression stay unambiguous.
+    Sql carry_outside_columns(const Table& table, sql::Settings& columns) const {
+        SqlList carried;
+        for (const OutsideField& field : outside_) {
+            if (plan_.follows_rows && &binding_.table_of(field) == &table && field.is_carried()) {
+                const Sql name = sql::numbered("scd_carried", carried.size() + 1);
+                carried.push_back(sql::as(field.quoted(), name));
+                columns.push_back({field.quoted(), "o." + name});
+            }
+        }
+        return sql::only_if(
+            !carried.empty(),
+            Sql(R"(
+                LEFT JOIN (SELECT {key} AS scd_before, {carried} FROM {table}) AS o
+                    ON o.scd_before = n.scd_key)",
+                {{"key", binding_.identity.column.quoted()}, {"carried", sql::list(carried)}, {"table", table.name}}));
+    }
+
+    // `key` is empty if the table supplies it.
+    void insert_into(const Table& table, const Sql& key, const Sql& tail) {
+        sql::Settings columns;
+        if (!key.empty()) {
+            columns.push_back({binding_.identity.column.quoted(), key});
+        }
+        for (const FieldValue& each : inserted_values()) {
+            const bool is_key =
+                std::ranges::any_of(binding_.key, [&](const Field& column) { return &column == each.field; });
+            if (&binding_.table_of(*each.field) == &table || (is_key && table.find(each.field->name) != nullptr)) {
+                columns.push_back({each.field->quoted(), each.field->in("n")});
+            }
+        }
+        for (const ComputedField& field : binding_.computed) {
+            if (&binding_.table_of(field) == &table) {
+                columns.push_back({field.quoted(), field.value()});
+            }
+        }
+        const Sql version_before = carry_outside_columns(table, columns);
+        const int64_t stored =
+            session_.execute(sql::insert_rows(table.name, columns, sql::lines({new_rows(), version_before, tail})));
+        if (stored != plan_.inserts) {
+            fail("{} took {} of {} new rows. Look for a trigger or an index that ignores duplicates.",
+                 table.name.shown(), stored, plan_.inserts);
+        }
+    }
+
+    void insert(const Log& log) {
+        const NewKeys keys(session_, binding_, log, plan_.inserts);
+        try {
+            insert_into(binding_.target, keys.given("n.scd_order"), "ORDER BY n.scd_order");
+        } catch (const WarehouseError& error) {
+            keys.explain(error);
+            throw;
+        }
+        inserted_ = keys.taken();
+        complete_splits(binding_.target);
+        if (binding_.control) {
+            insert_into(*binding_.control, "k.scd_new_key", "JOIN " + new_keys() + " ON k.scd_new_order = n.scd_order");
+            complete_splits(*binding_.control);
+        }
+    }
+
+    // The parts of a split are one version still, so they share even the columns that have a default.
+    void complete_splits(const Table& table) {
+        std::vector<FieldValue> values;
+        for (const OutsideField& field : outside_) {
+            // A GUID that a default supplies is the row's own identity.
+            if (plan_.splits > 0 && &binding_.table_of(field) == &table && field.is_written() && field.has_default &&
+                field.type.kind != TypeKind::UniqueIdentifier) {
+                values.push_back({&field, field.in("o")});
+            }
+        }
+        const Sql joins(R"(
+            JOIN #scd_inserts AS p ON p.scd_order = k.scd_new_order AND p.scd_split > 0
+            JOIN {table} AS o ON {key} = p.scd_key)",
+                        {{"table", table.name}, {"key", binding_.identity.in("o")}});
+        update_fields(session_, binding_, values, {new_keys(), "k.scd_new_key", joins});
+    }
+
+    void refresh_all_computed() {
+        const Sql key = binding_.identity.in("t");
+        if (plan_.rewrites > 0) {
+            refresh_computed(session_, binding_, key + " IN (SELECT scd_key FROM #scd_rewrites)");
+        }
+        if (plan_.inserts > 0 && !stand_ins().empty()) {
+            refresh_computed(session_, binding_, inserted_.holds(binding_.identity, key));
+        }
+    }
+
+    void remember(int64_t load_id) {
+        sql::Settings columns{{"scd_load", load_id}, {"scd_kind", "p.scd_kind"}, {"scd_time", "p.scd_time"}};
+        for (const Input& key : binding_.key) {
+            columns.push_back({key.slot, key.slot_in("p")});
+        }
+        const std::span<const Input> kept = remembered_inputs(binding_);
+        for (const Input& input : kept) {
+            columns.push_back({side_column(input, binding_.dialect).quoted(), input.slot_in("e")});
+        }
+        const Sql values = sql::only_if(!kept.empty(), "LEFT JOIN #scd_rows AS e ON e.scd_row = p.scd_row");
+        session_.execute(sql::insert_rows(memory_of(binding_), columns, sql::lines({plan_.remembered_rows, values})));
+    }
+
+    Session& session_;
+    const Binding& binding_;
+    const Plan& plan_;
+    const std::vector<OutsideField> outside_ = binding_.outside_fields();
+    KeyRange inserted_;
+};
+
+}  // namespace
+
+KeyRange apply(Session& session, const Binding& binding, const Plan& plan, const Log& log, int64_t load_id) {
+    return Applier(session, binding, plan).apply(log, load_id);
+}
+
+void refuse_shared_keys(Session& session, const Binding& binding, const Plan& plan) {
+    const Sql is_same_member = are_equal(binding.key.in("t"), binding.key.slots_in("r"));
+    const Sql with_closes(R"(
+        SELECT r.scd_member
+        FROM {closed_rows}
+        JOIN {target} AS t ON {key} = p.scd_key
+        JOIN #scd_rows AS r ON {is_same_member})",
+                          {{"closed_rows", plan.closed_rows},
+                           {"target", binding.target.name},
+                           {"key", binding.identity.in("t")},
+                           {"is_same_member", is_same_member}});
+    const Sql changed = sql::lines({sql::only_if(plan.rewrites > 0, "SELECT scd_member FROM #scd_rewrites"),
+                                    sql::only_if(plan.inserts > 0, "SELECT scd_member FROM #scd_inserts"),
+                                    sql::only_if(plan.closes > 0, with_closes)},
+                                   "UNION ALL");
+    const Sql sharing(R"(
+        #scd_rows AS r
+        JOIN {versions} AS t ON {is_same_member}
+        JOIN {target} AS other ON {other_key} = {key}
+        WHERE {is_other_member}
+            AND r.scd_row IN (
+                {changed}))",
+                      {{"versions", binding.versions()},
+                       {"is_same_member", is_same_member},
+                       {"target", binding.target.name},
+                       {"other_key", binding.identity.in("other")},
+                       {"key", binding.identity.in("t")},
+                       {"is_other_member", sql::is_not(are_equal(binding.key.in("other"), binding.key.in("t")))},
+                       {"changed", changed}});
+    if (const std::string members =
+            changed.empty() ? "" : name_members(session, binding.key, binding.key.slots_in("r"), sharing);
+        !members.empty()) {
+        fail("A surrogate key is shared with another member by {}. scd.RepairDimension gives each row its own.",
+             members);
+    }
+}
+
+}  // namespace scd

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "scd_core/definition/clock.hpp"
+#include "scd_core/pipeline/reading.hpp"
+
+// #scd_rows holds the only copy of the source that a run takes values from, in the target's types and collations.
+// Rows are numbered in key order, and a member has the number of its first row.
+namespace scd {
+
+// What a row of #scd_rows is. Versions and remembered events are added when members are read by rank.
+enum class Part { Observed, Version, Remembered, Formerly };
+
+struct Captured {
+    int64_t rows = 0;
+    bool has_repeated_keys = false;
+    bool has_former_rows = false;
+    // The earliest and the latest change time, and an empty one if some row has none.
+    std::vector<std::optional<Instant>> extreme_times;
+};
+
+// Captures the source rows of the members that the query `narrowing` gives, or all rows if it is empty.
+// Refuses a NULL key and any value that its column cannot hold.
+Captured capture(Session& session, const Reading& reading, Clock& clock, const Sql& narrowing = {});
+
+// Adds each captured source row again, with its Type 2 values as format 1 converted them, if any can differ.
+// Refuses a key that it converted otherwise.
+void capture_as_format_1(Session& session, const Reading& reading, Clock& clock, Captured& captured);
+
+// The query that capture runs over the whole source.
+Sql capture_query(const Reading& reading, Clock& clock);
+
+// Of the row of #scd_rows aliased r. It is written as a range, which optimizers do not take to be rare.
+inline constexpr const char* is_first_row_of_member = "r.scd_row <= r.scd_member";
+
+}  // namespace scd

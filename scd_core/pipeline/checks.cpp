@@ -1,0 +1,139 @@
+#include "scd_core/pipeline/checks.hpp"
+
+#include "scd_core/definition/versions.hpp"
+
+namespace scd {
+namespace {
+
+// A derived table of the rows, with more columns.
+Sql with(const Sql& rows, const SqlList& windows) {
+    return windows.empty() ? rows : sql::subquery(select(sql::list({"t.*", sql::list(windows)}), sql::as(rows, "t")));
+}
+
+Sql where(const Sql& rows, const Sql& condition) { return sql::lines({sql::as(rows, "t"), sql::where(condition)}); }
+
+class CheckWriter {
+public:
+    explicit CheckWriter(const Binding& binding)
+        : binding_(binding), all_(binding.versions()), in_effect_(versions_in_effect(binding)) {}
+
+    [[nodiscard]] Sql backward_ends() const { return where(in_effect_, is_backwards()); }
+
+    [[nodiscard]] Sql overlaps() const {
+        const Sql reaches =
+            tick(ValidTo) + (binding_.definition.has_inclusive_ends() ? " >= " : " > ") + "t.scd_next_start";
+        return where(with_next_start(),
+                     sql::all_of({"t.scd_next_start IS NOT NULL", sql::any_of({binding_.is_open("t"), reaches})}));
+    }
+
+    [[nodiscard]] Sql gaps() const {
+        return where(with_next_start(),
+                     sql::all_of({tick(ValidTo) + " < t.scd_next_start",
+                                  sql::is_not(joins(tick(ValidTo), "t.scd_next_start")), sql::is_not(is_backwards())}));
+    }
+
+    [[nodiscard]] Sql repeats() const {
+        SqlList order{sql::only_if(binding_[DeletedFlag].has_value(), as_bit(binding_.is_set(DeletedFlag, "t")))};
+        for (const Input* input : binding_.inputs_of(Type2)) {
+            order.push_back(sql::list(sql::exact_order(input->operand("t"))));
+        }
+        const Sql labelled =
+            with(in_effect_, {Sql("DENSE_RANK() OVER (PARTITION BY {member} ORDER BY {order}) AS scd_label",
+                                  {{"member", member()}, {"order", sql::list(order)}})});
+        return where(
+            with(labelled, {sql::as(binding_.along_member("LAG(t.scd_label)"), "scd_prior_label"),
+                            sql::as(binding_.along_member(sql::call("LAG", {tick(ValidTo)})), "scd_prior_end")}),
+            sql::all_of({"t.scd_label = t.scd_prior_label", joins("t.scd_prior_end", tick(ValidFrom))}));
+    }
+
+    [[nodiscard]] Sql stale_hashes() const {
+        SqlList differences;
+        for (const ComputedField& field : binding_.computed) {
+            if (binding_.follows_from_inputs(field)) {
+                const SqlType type = field.type.is_text() ? nvarchar_type() : field.type;
+                const Sql value = field.type.is_text() ? sql::cast(field.expression, type) : field.value();
+                differences.push_back(sql::differs(field.operand("t"), {value, type}));
+            }
+        }
+        return sql::only_if(!differences.empty(), where(all_, sql::any_of(differences)));
+    }
+
+    [[nodiscard]] Sql several_current() const {
+        const Sql claims = sql::any_of({binding_.is_open("t"), binding_.is_flagged("t")});
+        const Sql count("{count} OVER (PARTITION BY {member}) AS scd_claims",
+                        {{"count", sql::count_if(claims)}, {"member", member()}});
+        return where(with(all_, {count}), claims + " AND t.scd_claims > 1");
+    }
+
+    [[nodiscard]] Sql disagreeing_flags() const {
+        return where(all_, as_bit(binding_.is_open("t")) + " <> " + as_bit(binding_.is_flagged("t")));
+    }
+
+    [[nodiscard]] Sql shared_keys() const {
+        const Sql key = binding_.identity.in("t");
+        return where(with(all_, {"COUNT(*) OVER (PARTITION BY " + key + ") AS scd_uses"}),
+                     key + " IS NOT NULL AND t.scd_uses > 1");
+    }
+
+    [[nodiscard]] Sql misnumbered(const Field& number) const {
+        return where(with(in_effect_, {sql::as(binding_.along_member("ROW_NUMBER()"), "scd_place")}),
+                     sql::is_not(number.in("t") + " = t.scd_place"));
+    }
+
+    [[nodiscard]] Sql lacking(const Sql& value) const { return where(all_, value + " IS NULL"); }
+
+private:
+    static Sql as_bit(const Sql& condition) { return sql::choose(condition, 1, 0); }
+    [[nodiscard]] Sql member() const { return sql::list(binding_.key.in("t")); }
+
+    [[nodiscard]] Sql tick(Role date) const {
+        const Sql time = binding_.plain_time(date, "t");
+        return binding_.grain.is_day() ? sql::cast(time, date_type) : time;
+    }
+
+    [[nodiscard]] Sql is_backwards() const { return tick(ValidTo) + " < " + tick(ValidFrom); }
+
+    [[nodiscard]] Sql with_next_start() const {
+        return with(in_effect_,
+                    {sql::as(binding_.along_member(sql::call("LEAD", {tick(ValidFrom)})), "scd_next_start")});
+    }
+
+    [[nodiscard]] Sql joins(const Sql& end, const Sql& start) const {
+        return binding_.definition.has_inclusive_ends() ? is_next_tick(binding_.grain, end, start)
+                                                        : end + " = " + start;
+    }
+
+    const Binding& binding_;
+    Sql all_;
+    Sql in_effect_;
+};
+
+}  // namespace
+
+std::vector<Check> checks_of_versions(const Binding& binding) {
+    const CheckWriter write(binding);
+    const bool is_dated = binding[ValidFrom].has_value();
+    std::vector<Check> checks{
+        {"ends_before_start", is_dated ? write.backward_ends() : "", Remedy::Mend},
+        {"flag_disagrees", binding[CurrentFlag] ? write.disagreeing_flags() : "", Remedy::Mend},
+        // A member that was closed and came back has a gap by design.
+        {"gaps", is_dated && binding.definition.deletes != Deletes::Close ? write.gaps() : ""},
+        {"missing_control_rows", binding.control ? write.lacking("t.scd_control_key") : "", Remedy::Skip},
+        {"null_keys", write.lacking(binding.identity.in("t")), Remedy::Skip},
+        {"overlaps", is_dated ? write.overlaps() : "", Remedy::Mend},
+        {"repeated_versions", binding.inputs_of(Type2).empty() ? "" : write.repeats()},
+        {"several_current", write.several_current(), Remedy::Mend},
+        {"shared_keys", write.shared_keys(), Remedy::Skip},
+        {"stale_hashes", write.stale_hashes(), Remedy::Rewrite},
+        {"wrong_version_numbers", binding[VersionNumber] ? write.misnumbered(*binding[VersionNumber]) : "",
+         Remedy::Mend},
+    };
+    for (const Role role : all_roles) {
+        if (const char* name = spec_of(role).missing_check) {
+            checks.push_back({name, binding[role] ? write.lacking(binding[role]->in("t")) : "", Remedy::Mend});
+        }
+    }
+    return checks;
+}
+
+}  // namespace scd

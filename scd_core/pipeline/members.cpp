@@ -1,0 +1,279 @@
+#include "scd_core/pipeline/members.hpp"
+
+#include <algorithm>
+
+#include "scd_core/sql/writes.hpp"
+#include "scd_core/store/side_tables.hpp"
+
+namespace scd {
+namespace {
+
+// Bits of one integer, which is cheaper to send than a column for each.
+enum Flag : int64_t { Exists = 1, Open = 2, Flagged = 4, Stale = 8 };
+constexpr int64_t flag_of(Role role) { return int64_t{16} << role; }
+constexpr int64_t differs_in(Group group) { return flag_of(role_count) << group; }
+
+constexpr int64_t lowest_special_looking_key = -99;
+
+// Row numbers give the order in which things were remembered. A load's Forget comes before its other events.
+constexpr const char* memory_order = "m.scd_load, m.scd_kind DESC";
+
+// No rank is 0.
+constexpr Values all_nulls{.row = row_of_nulls, .label = 0};
+
+Sql sum_of(const SqlList& terms) { return Sql::join(terms, "", "+ "); }
+
+Sql rank_of(const std::vector<const Mapped*>& inputs, bool marks_nulls) {
+    const Sql order =
+        sql::list(inputs, [](const Input* input) { return sql::list(sql::exact_order(input->captured("r"))); });
+    const Sql rank("DENSE_RANK() OVER (PARTITION BY r.scd_member ORDER BY {order})", {{"order", order}});
+    const Sql are_null = sql::all_of(inputs, [](const Input* input) { return input->slot_in("r") + " IS NULL"; });
+    return marks_nulls ? sql::choose(are_null, all_nulls.label, rank) : rank;
+}
+
+// Here, and not in the query, which would have to sort everything once more.
+void put_in_row_order(std::vector<Event>& events) {
+    std::ranges::sort(events, {}, [](const Event& event) { return event.values[Type2].row; });
+}
+
+}  // namespace
+
+std::vector<MemberReader::VersionColumn> MemberReader::version_columns(const Sql& more_flags) {
+    SqlList flags{sql::choose(binding_.key.in("t")[0] + " IS NOT NULL", Exists, 0),
+                  sql::choose(binding_.is_open("t"), Open, 0), sql::choose(binding_.is_flagged("t"), Flagged, 0),
+                  sql::only_if(!source_.is_stale.empty(), sql::choose(source_.is_stale, Stale, 0))};
+    const Sql key = binding_.control ? "t.scd_control_key" : binding_.identity.in("t");
+    std::vector<VersionColumn> columns{{"scd_time", binding_.plain_time(ValidFrom, "t"), &stored_.start},
+                                       {"scd_end", binding_.plain_time(ValidTo, "t"), &stored_.end},
+                                       {"scd_key", sql::cast(key, bigint_type), &stored_.key}};
+    for (const auto& [role, spec, field] : roles_) {
+        if (spec.is_flag()) {
+            flags.push_back(sql::choose(binding_.is_set(role, "t"), flag_of(role), 0));
+        } else if (is_number(role)) {
+            columns.push_back({spec.plan_column, sql::cast(field.in("t"), bigint_type), &stored_.numbers[role]});
+        }
+    }
+    flags.push_back(more_flags);
+    columns.push_back({"scd_flags", sum_of(flags), &stored_.flags});
+    return columns;
+}
+
+Version MemberReader::version() const {
+    const Grain& grain = binding_.grain;
+    const auto has = [&](int64_t flag) { return (stored_.flags & flag) != 0; };
+    // A start of NULL means since ever.
+    Version version{.id = stored_.key ? std::optional(VersionId{*stored_.key}) : std::nullopt,
+                    .span = {grain.floor(stored_.start.value_or(first_instant))},
+                    .flagged = has(Flagged),
+                    .stale = has(Stale),
+                    .numbers = stored_.numbers,
+                    .is_adopted = stored_.key <= log_.own_keys_above,
+                    .is_of_format_1 = stored_.key <= log_.last_format_1_key};
+    version.looks_special = version.is_adopted && !binding_.definition.unknown_key &&
+                            stored_.key >= lowest_special_looking_key && stored_.key <= 0;
+    for (const RoleField& each : roles_) {
+        if (each.spec.is_flag()) {
+            version.*each.spec.stored_flag = has(flag_of(each.role));
+        }
+    }
+    if (!has(Open)) {
+        const Instant end = stored_.end.value();
+        version.span.to = binding_.definition.has_inclusive_ends() ? grain.next(end) : grain.floor(end);
+    }
+    return version;
+}
+
+Sql MemberReader::memory_of_member() const {
+    return sql::as(memory_of(binding_), "m") + " ON " +
+           sql::all_of({are_equal(binding_.key.slots_in("m"), binding_.key.slots_in("r")),
+                        sql::only_if(log_.fresh_start > 0, "m.scd_load >= " + Sql(log_.fresh_start))});
+}
+
+void MemberReader::gather(SelectList columns, const Sql& from, const std::function<void(Member&)>& add,
+                          const MemberConsumer& consume) {
+    Member member;
+    int64_t gathering = 0;
+    const auto finish = [&] {
+        if (gathering != 0) {
+            consume(gathering, member);
+        }
+        member.versions.clear();
+        member.observed.clear();
+        member.remembered.clear();
+        member.formerly.clear();
+        member.followed_labels = {};
+    };
+    session_.each(columns.add("r.scd_member", &member_number_), from, [&] {
+        if (member_number_ != gathering) {
+            finish();
+            gathering = member_number_;
+        }
+        add(member);
+    });
+    finish();
+}
+
+void MemberReader::by_comparison(Recall recall, const MemberConsumer& consume) {
+    SqlList differences;
+    for (const Group group : compared_groups) {
+        if (const auto inputs = source_.inputs_of(group); !inputs.empty()) {
+            const auto is_same = [](const Input* input) {
+                return sql::same(input->operand("t"), input->captured("r"));
+            };
+            differences.push_back(sql::choose(sql::all_of(inputs, is_same), 0, differs_in(group)));
+        }
+    }
+    int64_t kind = 0;
+    std::optional<Instant> time;
+    SelectList columns{{"r.scd_kind", &kind}, {"r.scd_time", &time}};
+    for (const VersionColumn& column : version_columns(sum_of(differences))) {
+        columns.add(column.of_version, column.destination);
+    }
+    std::optional<int64_t> remembered_kind;
+    std::optional<Instant> remembered_time;
+    const bool recalls = recall == Recall::Memory;
+    if (recalls) {
+        columns.add("m.scd_kind", &remembered_kind).add("m.scd_time", &remembered_time);
+    }
+    // Only an open version needs the memory, and then comes once for each remembered row.
+    const Sql from(
+        R"(
+            #scd_rows AS r
+            LEFT JOIN {versions} AS t ON {is_same_member}
+            {memory}
+            ORDER BY r.scd_member{then})",
+        {{"versions", binding_.versions()},
+         {"is_same_member", are_equal(binding_.key.in("t"), binding_.key.slots_in("r"))},
+         {"memory", sql::only_if(recalls, "LEFT JOIN " + memory_of_member() + " AND " + binding_.is_open("t"))},
+         {"then", sql::only_if(recalls, ", " + sql::list({binding_.identity.in("t"), memory_order}))}});
+    const auto add = [&](Member& member) {
+        if (member.observed.empty()) {
+            member.observed.push_back({static_cast<EventKind>(kind), time});
+            member.observed.back().values.fill({member_number_, 0});
+        }
+        if ((stored_.flags & Exists) == 0) {
+            return;
+        }
+        Version next = version();
+        for (const Group group : compared_groups) {
+            next.values[group].label = stored_.flags & differs_in(group);
+        }
+        const bool is_repeat = remembered_kind && !member.remembered.empty() && member.versions.back().id == next.id &&
+                               member.versions.back().span == next.span;
+        if (!is_repeat) {
+            member.versions.push_back(next);
+        }
+        if (remembered_kind) {
+            member.remembered.push_back({static_cast<EventKind>(*remembered_kind), remembered_time});
+        }
+    };
+    gather(columns, from, add, consume);
+}
+
+int64_t MemberReader::add_versions(int64_t rows) {
+    sql::Settings columns{{"scd_row", rows + Sql(" + ROW_NUMBER() OVER (ORDER BY r.scd_member)")},
+                          {"scd_member", "r.scd_member"},
+                          {"scd_part", Part::Version}};
+    for (const VersionColumn& column : version_columns({})) {
+        columns.push_back({column.in_captured_rows, column.of_version});
+    }
+    for (const Input* input : binding_.inputs()) {
+        columns.push_back({input->slot, input->in("t")});
+    }
+    for (const PreviousField& field : binding_.previous) {
+        columns.push_back({field.slot, field.in("t")});
+    }
+    return session_.execute(
+        sql::insert_rows("#scd_rows", columns,
+                         Sql(R"(
+                             #scd_rows AS r
+                             JOIN {versions} AS t ON {is_same_member}
+                             WHERE {is_first_row})",
+                             {{"versions", binding_.versions()},
+                              {"is_same_member", are_equal(binding_.key.in("t"), binding_.key.slots_in("r"))},
+                              {"is_first_row", is_first_row_of_member}})));
+}
+
+void MemberReader::add_remembered(int64_t rows) {
+    sql::Settings columns{{"scd_row", rows + Sql(" + ROW_NUMBER() OVER (ORDER BY {order})", {{"order", memory_order}})},
+                          {"scd_member", "r.scd_member"},
+                          {"scd_part", Part::Remembered},
+                          {"scd_kind", "m.scd_kind"},
+                          {"scd_time", "m.scd_time"},
+                          {"scd_load", "m.scd_load"}};
+    for (const Input& input : remembered_inputs(binding_)) {
+        columns.push_back({input.slot, side_column(input, binding_.dialect).in("m")});
+    }
+    session_.execute(sql::insert_rows(
+        "#scd_rows", columns,
+        sql::lines({"#scd_rows AS r", "JOIN " + memory_of_member(), sql::where(is_first_row_of_member)})));
+}
+
+// Empty if the group has nothing to tell apart. A feed's untracked values are labelled too, since an event that differs
+// only in them is a correction. Not so a value that does not come from the source's row, such as the run's id.
+Sql MemberReader::label_of(Group group, Recall recall) const {
+    std::vector<const Mapped*> inputs = source_.inputs_of(group);
+    if (group == Untracked) {
+        std::erase_if(inputs, [&](const Mapped* input) {
+            const auto is_read = [&](const TableColumn& column) { return mentions(input->value.sql, column.name); };
+            return !binding_.definition.is_feed() || std::ranges::none_of(source_.table.columns, is_read);
+        });
+    }
+    return inputs.empty() ? Sql() : rank_of(inputs, recall == Recall::RowOfNulls);
+}
+
+void MemberReader::by_rank(int64_t captured_rows, Recall recall, const MemberConsumer& consume) {
+    const int64_t rows = captured_rows + add_versions(captured_rows);
+    if (recall == Recall::Memory) {
+        add_remembered(rows);
+    }
+    int64_t row = 0;
+    int64_t part_code = 0;
+    int64_t kind = 0;
+    int64_t remembered_by = 0;
+    PerGroup<Values> values;
+    std::vector<int64_t> followed_labels(binding_.previous.size());
+    SelectList columns{
+        {"r.scd_row", &row}, {"r.scd_part", &part_code}, {"r.scd_kind", &kind}, {"r.scd_load", &remembered_by}};
+    for (const VersionColumn& column : version_columns({})) {
+        columns.add("r." + column.in_captured_rows, column.destination);
+    }
+    for (const Group group : all_groups) {
+        if (const Sql label = label_of(group, recall); !label.empty()) {
+            columns.add(label, &values[group].label);
+        }
+    }
+    for (size_t at = 0; at < followed_labels.size(); ++at) {
+        columns.add(rank_of({&source_[binding_.previous[at].of]}, true), &followed_labels[at]);
+    }
+    const auto add = [&](Member& member) {
+        for (Values& each : values) {
+            each.row = row;
+        }
+        if (!followed_labels.empty()) {
+            member.followed_labels[row] = followed_labels;
+        }
+        const auto part = static_cast<Part>(part_code);
+        if (part == Part::Version) {
+            member.versions.emplace_back(version()).values = values;
+            return;
+        }
+        auto& events = part == Part::Observed     ? member.observed
+                       : part == Part::Remembered ? member.remembered
+                                                  : member.formerly;
+        Event& event = events.emplace_back(Event{static_cast<EventKind>(kind), stored_.start, values});
+        for (const Group group : all_groups) {
+            event.lacks[group] = part == Part::Remembered && remembered_by <= log_.outdated[group];
+        }
+    };
+    gather(columns, "#scd_rows AS r ORDER BY r.scd_member", add, [&](int64_t number, Member& member) {
+        put_in_row_order(member.observed);
+        put_in_row_order(member.remembered);
+        if (recall == Recall::RowOfNulls) {
+            member.remembered.emplace_back().values.fill(all_nulls);
+        }
+        consume(number, member);
+    });
+}
+
+}  // namespace scd

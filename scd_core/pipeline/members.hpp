@@ -1,0 +1,57 @@
+#pragma once
+
+#include "scd_core/pipeline/capture.hpp"
+#include "scd_core/store/log.hpp"
+
+// Streams the captured members, with their versions, in key order. Only numbers and times cross the wire.
+namespace scd {
+
+using MemberConsumer = std::function<void(int64_t number, Member& member)>;
+
+// What a planner finds in Member::remembered.
+enum class Recall { Nothing, Memory, RowOfNulls };
+
+class MemberReader {
+public:
+    MemberReader(Session& session, const Reading& reading, const LogSummary& log)
+        : session_(session), binding_(reading.binding), source_(reading.source), log_(log) {}
+
+    // For members of one captured row each: the warehouse compares each version with that row.
+    void by_comparison(Recall recall, const MemberConsumer& consume);
+    // For any members: their versions join the captured rows, and the warehouse labels equal values by rank.
+    void by_rank(int64_t captured_rows, Recall recall, const MemberConsumer& consume);
+
+private:
+    // A version as the warehouse tells it.
+    struct StoredVersion {
+        std::optional<Instant> start, end;
+        std::optional<int64_t> key;
+        int64_t flags = 0;
+        Numbers numbers;
+    };
+    struct VersionColumn {
+        Sql in_captured_rows;
+        Sql of_version;  // aliased t
+        SelectList::Destination destination;
+    };
+
+    std::vector<VersionColumn> version_columns(const Sql& more_flags);
+    [[nodiscard]] Version version() const;
+    [[nodiscard]] Sql memory_of_member() const;
+    [[nodiscard]] Sql label_of(Group group, Recall recall) const;
+    int64_t add_versions(int64_t rows);
+    void add_remembered(int64_t rows);
+    // Gathers rows until the member's number changes.
+    void gather(SelectList columns, const Sql& from, const std::function<void(Member&)>& add,
+                const MemberConsumer& consume);
+
+    Session& session_;
+    const Binding& binding_;
+    const Source& source_;
+    const LogSummary& log_;
+    const std::vector<RoleField> roles_ = binding_.role_fields();
+    int64_t member_number_ = 0;
+    StoredVersion stored_;
+};
+
+}  // namespace scd

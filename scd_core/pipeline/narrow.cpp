@@ -1,0 +1,161 @@
+#include "scd_core/pipeline/narrow.hpp"
+
+namespace scd {
+namespace {
+
+// Versions are aliased t.
+class Narrowing {
+public:
+    explicit Narrowing(const Reading& reading)
+        : reading_(reading),
+          binding_(reading.binding),
+          source_keys_(binding_.key.as_slots(reading.converted_key())),
+          is_same_member_(are_equal(binding_.key.in("t"), reading.converted_key())) {}
+
+    [[nodiscard]] Sql source_members() const {
+        return select(sql::list({source_keys_, "0 AS scd_absent"}), sql::as(reading_.rows(), "s"));
+    }
+
+    [[nodiscard]] Sql unlike_their_current_version(bool compares_type0, const Value& watermark) const {
+        return Sql(
+            R"(
+                {source_members}
+                LEFT JOIN {versions} AS t
+                    ON {is_current_version}
+                WHERE {differs})",
+            {{"source_members", source_members()},
+             {"versions", binding_.versions()},
+             {"is_current_version", sql::all_of({is_same_member_, binding_.is_current("t")})},
+             {"differs", sql::all_of({sql::is_not(is_settled_and_current(compares_type0)), is_recent(watermark)})}});
+    }
+
+    [[nodiscard]] Sql repeated_in_source() const {
+        return Sql(R"(
+            SELECT {slots}, 0
+            FROM {members} AS copies
+            GROUP BY {slots}
+            HAVING COUNT(*) > 1)",
+                   {{"slots", binding_.key.slots()}, {"members", sql::subquery(source_members())}});
+    }
+
+    // Another loader may have left old versions behind when it overwrote a column.
+    [[nodiscard]] Sql unlike_a_closed_version() const {
+        const SqlList settled = is_settled();
+        if (settled.empty() || !binding_[ValidTo]) {
+            return {};
+        }
+        return Sql(R"(
+            {source_members}
+            JOIN {versions} AS t ON {is_same_member}
+            WHERE NOT ({is_open})
+                AND {differs})",
+                   {{"source_members", source_members()},
+                    {"versions", binding_.versions()},
+                    {"is_same_member", is_same_member_},
+                    {"is_open", binding_.is_open("t")},
+                    {"differs", sql::is_not(sql::all_of(settled))}});
+    }
+
+    [[nodiscard]] Sql absent_from_source() const {
+        if (binding_.definition.deletes == Deletes::Ignore) {
+            return {};
+        }
+        return Sql(R"(
+            SELECT {key}, 1
+            FROM {versions} AS t
+            WHERE {is_live}
+                AND NOT EXISTS (SELECT 1
+                    FROM {source} AS s
+                    WHERE {is_same_member}))",
+                   {{"key", sql::list(binding_.key.in("t"))},
+                    {"versions", binding_.versions()},
+                    {"is_live", sql::all_of({binding_.is_current("t"), binding_.is_real("t"),
+                                             are_not_null(binding_.key.in("t"))})},
+                    {"source", reading_.rows()},
+                    {"is_same_member", is_same_member_}});
+    }
+
+private:
+    [[nodiscard]] Sql is_recent(const Value& watermark) const {
+        if (is_null(watermark)) {
+            return {};
+        }
+        SqlList reasons{"s.scd_mark >= " + sql::value(watermark), "s.scd_mark IS NULL"};
+        // A deleted member may come back with the mark that it always had, and may have been inferred meanwhile.
+        if (binding_.definition.deletes != Deletes::Ignore) {
+            const Sql is_real = binding_.is_real("t");
+            reasons.push_back(binding_.key.in("t")[0] + " IS NULL");
+            reasons.push_back(sql::only_if(!is_real.empty(), sql::is_not(is_real)));
+        }
+        return sql::any_of(reasons);
+    }
+
+    // The version already holds what the source has for the group.
+    void require_same(Group group, SqlList& conditions) const {
+        for (const Mapped* input : reading_.source.inputs_of(group)) {
+            const sql::Conversion conversion = reading_.conversion(*input);
+            conditions.push_back(sql::same(input->operand("t"), conversion.comparable));
+            if (sql::Operand whole = input->uncut; !whole.sql.empty()) {
+                // A stored value that equals the whole column is short enough to equal its cut form too.
+                whole.sql = input->slot_in("s") + "_uncut";
+                conditions.back() = sql::any_of({sql::same(input->operand("t"), whole), conditions.back()});
+            }
+            if (!conversion.fails.empty() && !input->type.is_text()) {
+                conditions.push_back(sql::is_not(conversion.fails));
+            }
+        }
+    }
+
+    // What holds for every version of an unchanged member.
+    [[nodiscard]] SqlList is_settled() const {
+        SqlList conditions;
+        require_same(Type1, conditions);
+        for (const RoleField& number : binding_.numbers()) {
+            conditions.push_back(number.field.in("t") + " IS NOT NULL");
+        }
+        return conditions;
+    }
+
+    [[nodiscard]] Sql is_settled_and_current(bool compares_type0) const {
+        SqlList conditions{binding_.is_real("t"), binding_.key.in("t")[0] + " IS NOT NULL"};
+        for (const Mapped& key : reading_.source.keys()) {
+            if (const Sql fails = reading_.conversion(key).fails; !fails.empty()) {
+                conditions.push_back(sql::is_not(fails));
+            }
+        }
+        require_same(Type2, conditions);
+        require_same(Type1Current, conditions);
+        if (compares_type0) {
+            require_same(Type0, conditions);
+        }
+        const SqlList on_every_version = is_settled();
+        conditions.insert(conditions.end(), on_every_version.begin(), on_every_version.end());
+        return sql::all_of(conditions);
+    }
+
+    const Reading& reading_;
+    const Binding& binding_;
+    Sql source_keys_;
+    Sql is_same_member_;
+};
+
+}  // namespace
+
+Sql changed_members(const Reading& reading, const Value& watermark) {
+    const Narrowing narrowing(reading);
+    // Copies of a key may disagree in a Type 0 column alone, whose changes are otherwise of no interest.
+    const bool compares_type0 = reading.binding.definition.type0_changes == Type0Changes::Refuse || !is_null(watermark);
+    const bool seeks_copies = !compares_type0 && !reading.source.inputs_of(Type0).empty();
+    return sql::lines(
+        {narrowing.unlike_their_current_version(compares_type0, watermark),
+         seeks_copies ? narrowing.repeated_in_source() : Sql(),
+         is_null(watermark) ? narrowing.unlike_a_closed_version() : Sql(), narrowing.absent_from_source()},
+        "UNION ALL");
+}
+
+Sql all_members(const Reading& reading) {
+    const Narrowing narrowing(reading);
+    return sql::lines({narrowing.source_members(), narrowing.absent_from_source()}, "UNION ALL");
+}
+
+}  // namespace scd

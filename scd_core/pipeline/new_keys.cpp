@@ -1,0 +1,79 @@
+#include "scd_core/pipeline/new_keys.hpp"
+
+#include <algorithm>
+
+namespace scd {
+namespace {
+
+constexpr int duplicate_in_index = 2601;
+constexpr int duplicate_in_constraint = 2627;
+
+}  // namespace
+
+NewKeys::NewKeys(Session& session, const Binding& binding, const Log& log, int64_t count)
+    : session_(session), binding_(binding), column_(binding.identity.column), count_(count) {
+    session.read({{sql::call("MAX", {column_.quoted()}), &above_}}, keys_above());
+    if (is_supplied()) {
+        return;
+    }
+    above_ = log.highest_key_used(above_);
+    std::vector<int64_t> special = binding.identity.special_keys;
+    std::ranges::sort(special);
+    for (const int64_t taken : special) {
+        above_ = taken > *above_ && taken - *above_ <= count ? taken : above_;
+    }
+}
+
+Sql NewKeys::keys_above() const {
+    const Sql key = column_.quoted();
+    return sql::lines({binding_.target.name, sql::where(sql::all_of({binding_.identity.is_ordinary(key),
+                                                                     above_ ? key + " > " + *above_ : Sql()}))});
+}
+
+Sql NewKeys::given(const Sql& place) const { return is_supplied() ? Sql() : Sql(above_.value()) + " + " + place; }
+
+std::string NewKeys::advice() const {
+    return column_.identity ? "the IDENTITY is behind the highest key, DBCC CHECKIDENT mends that"
+                            : fmt::format("the default of {} is behind the highest key, restart its sequence with {}",
+                                          column_.shown, above_.value_or(0) + 1);
+}
+
+void NewKeys::explain(const WarehouseError& error) const {
+    if (is_supplied() && (error.number == duplicate_in_index || error.number == duplicate_in_constraint)) {
+        throw WarehouseError(error.number, fmt::format("{} (If {}.)", error.what(), advice()));
+    }
+}
+
+KeyRange NewKeys::taken() const {
+    int64_t found = 0;
+    int64_t first = 0;
+    int64_t last = 0;
+    session_.read({{"COUNT_BIG(*)", &found},
+                   {sql::call("MIN", {column_.quoted()}), &first},
+                   {sql::call("MAX", {column_.quoted()}), &last}},
+                  keys_above());
+    if (found == count_) {
+        return {above_.value_or(first - 1), last};
+    }
+    // A row that this load inserted has the business key of a captured row.
+    const Value special =
+        session_.value(Sql(R"(
+            SELECT MIN({key})
+            FROM {target} AS t
+            JOIN #scd_rows AS r ON {is_same_member}
+            WHERE {is_special})",
+                           {{"key", column_.in("t")},
+                            {"target", binding_.target.name},
+                            {"is_same_member", are_equal(binding_.key.in("t"), binding_.key.slots_in("r"))},
+                            {"is_special", binding_.identity.is_special(column_.in("t"))}}));
+    if (!is_null(special)) {
+        fail(
+            "{} gave a new member the key {}, which @UnknownKey keeps for a special row. Add that row first, with EXEC "
+            "scd.LoadUnknownMember '{}', or define another @UnknownKey.",
+            binding_.target.name.shown(), to_text(special), binding_.definition.name);
+    }
+    fail("The {} new rows of {} did not get the next surrogate keys. Someone else may be inserting.{}", count_,
+         binding_.target.name.shown(), is_supplied() ? fmt::format(" If {}.", advice()) : "");
+}
+
+}  // namespace scd

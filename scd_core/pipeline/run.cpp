@@ -1,0 +1,206 @@
+#include "scd_core/pipeline/run.hpp"
+
+#include "scd_core/pipeline/apply.hpp"
+#include "scd_core/pipeline/by_member.hpp"
+#include "scd_core/pipeline/by_shape.hpp"
+#include "scd_core/pipeline/mirror.hpp"
+#include "scd_core/pipeline/preview.hpp"
+#include "scd_core/pipeline/refusals.hpp"
+#include "scd_core/pipeline/unfit.hpp"
+#include "scd_core/store/side_tables.hpp"
+
+namespace scd {
+namespace {
+
+void keep_side_tables_fitting(Session& session, const Binding& binding, Registration& registration) {
+    try {
+        if (fit_side_tables(session, binding, registration, Fit::DefinedColumns)) {
+            ++registration.revision;
+            store_registration(session, registration);
+        }
+    } catch (const WarehouseError& error) {
+        throw WarehouseError(
+            error.number,
+            fmt::format("The columns of {} or of its other tables have changed, and its journal could not follow: {} "
+                        "An administrator must run scd.DefineDimension again.",
+                        binding.target.name.shown(), error.what()));
+    }
+}
+
+// A Type 3 column that is narrower than the one it follows is refused by a definition, but can come about later.
+void refuse_unfit_previous_values(Session& session, const Binding& binding) {
+    const SuspectRows rows{binding.key.slots_in("r"), "#scd_rows AS v JOIN #scd_rows AS r ON r.scd_row = v.scd_member",
+                           "v.scd_part <= " + Sql(Part::Version), "Widen it."};
+    for (const PreviousField& field : binding.previous) {
+        refuse_unfit(session, binding.key, rows, value_for(field, field.of.shown + "'s"),
+                     previous_conversion(binding, field, "v"));
+    }
+}
+
+// Whether the planner needs more of a snapshot's versions than where they differ from the member's one row.
+bool needs_stored_values(const Binding& binding, Recall recall) {
+    const Deletes deletes = binding.definition.deletes;
+    return deletes == Deletes::Tombstone || !binding.inputs_of(Type0).empty() || !binding.previous.empty() ||
+           (deletes == Deletes::Close && recall == Recall::Memory);
+}
+
+}  // namespace
+
+bool remembers_starts(const Binding& binding) {
+    return binding[ValidFrom] && (binding.first_valid_from || binding[InferredFlag] ||
+                                  (binding.definition.change_time && binding.grain.is_coarse()));
+}
+
+Run::Run(Session& session, Registration& registration, const Binding& binding, const RunOptions& options,
+         std::string kind)
+    : policy(binding.policy()),
+      clock(session, binding),
+      log(session, registration),
+      session_(session),
+      binding_(binding),
+      options_(options) {
+    keep_side_tables_fitting(session, binding, registration);
+    history = log.summarize(binding);
+    // Without these rights the memory would look empty.
+    if (!history.may_write && (options.executes || binding.definition.is_feed() || remembers_starts(binding))) {
+        fail("This login may not both read and update all of {}. Grant it SELECT and UPDATE on that table.",
+             binding.target.name.shown());
+    }
+    entry.id = history.last_id + 1;
+    entry.kind = std::move(kind);
+    entry.memory_layout = memory_layout(binding);
+    entry.ran_at = entry.load_time = policy.load_time = policy.clock = clock.now();
+    policy.latest_change_time = options.allows_future ? last_instant : clock.now() + std::chrono::days(1);
+}
+
+// The one place where a writer is chosen.
+const Plan& Run::plan(const Reading& reading, const Captured& captured, const Task& task) {
+    session_.begin_step("plan");
+    policy.dated_by_source = !reading.source.change_time.sql.empty() && binding_[ValidFrom];
+    Numbers last_issued = captured.rows > 0 ? highest_issued(session_, binding_) : Numbers();
+    for (const RoleField& number : binding_.numbers()) {
+        last_issued[number.role] = std::max(last_issued[number.role], history.last_issued[number.role]);
+    }
+    // A preview lists members, so it plans them one by one.
+    const bool tries_shapes =
+        task.planner == plan_snapshot && task.has_no_versions && options_.executes && options_.shortcuts.plans_by_shape;
+    std::optional<Plan> by_shape =
+        tries_shapes ? plan_new_members(binding_, policy, captured, last_issued, entry.counts) : std::nullopt;
+    plan_ = by_shape ? std::move(*by_shape) : plan_by_member(reading, captured, task, last_issued);
+    return plan_;
+}
+
+Plan Run::plan_by_member(const Reading& reading, const Captured& captured, const Task& task,
+                         const Numbers& last_issued) {
+    const bool compares = options_.shortcuts.compares_in_warehouse && task.planner == plan_snapshot &&
+                          !captured.has_repeated_keys && !captured.has_former_rows &&
+                          !needs_stored_values(binding_, task.recall);
+    MemberWriter writer(reading, compares ? ValueRows::FirstOfMember : ValueRows::NamedByEdit, last_issued);
+    if (captured.rows == 0) {
+        return writer.finish(session_);
+    }
+    for (const PreviousField& field : binding_.previous) {
+        policy.followed_columns.push_back({reading.source[field.of].group, field.of.group == Type2});
+    }
+    Refusals refusals;
+    const MemberConsumer plan_member = [&](int64_t number, Member& member) {
+        try {
+            if (!member.formerly.empty()) {
+                recognize_misconverted(member, policy);
+            }
+            MemberPlan planned = task.planner(member, policy, entry.counts);
+            writer.add(number, planned);
+        } catch (const Refusal& refusal) {
+            refusals.add(number, refusal);
+        }
+    };
+    MemberReader reader(session_, reading, history);
+    if (compares) {
+        reader.by_comparison(task.recall, plan_member);
+    } else {
+        reader.by_rank(captured.rows, task.recall, plan_member);
+    }
+    refusals.throw_if_any(session_, binding_);
+    refuse_unfit_previous_values(session_, binding_);
+    return writer.finish(session_);
+}
+
+void Run::finish(Report& report, const Hooks& hooks) {
+    session_.begin_step("apply");
+    // An IDENTITY is shared only by force, and then the row counts of the updates show it.
+    if (!binding_.identity.column.identity && entry.counts.changed_members > 0) {
+        refuse_shared_keys(session_, binding_, plan_);
+    }
+    if (entry.counts.mended > 0 && entry.kind != "repair") {
+        report.messages.push_back(fmt::format(
+            "{} versions of the changed members overlapped or ended before they started; their ends are mended.",
+            entry.counts.mended));
+    }
+    if (!options_.executes) {
+        list_edits(session_, binding_, plan_, options_.preview_rows, report);
+    }
+    // What the current table needs shows only once the dimension is written.
+    if (options_.executes || options_.rehearses || binding_.current_table) {
+        write(report, hooks);
+    }
+}
+
+void Run::write(Report& report, const Hooks& hooks) {
+    const int64_t loads_kept = binding_.definition.journal_loads;
+    const Journal journal{session_, binding_, entry.id};
+    const Sql key = binding_.identity.in("t");
+    const auto copy_planned = [&](int64_t count, Image image, const Sql& rows) {
+        if (loads_kept > 0 && count > 0) {
+            journal.copy_versions(image, Sql("JOIN {rows} ON p.scd_key = {key}", {{"rows", rows}, {"key", key}}));
+        }
+    };
+    copy_planned(plan_.closes, Image::BeforeClosing, plan_.closes_by_key());
+    copy_planned(plan_.rewrites, Image::Before, plan_.rewrites_by_key());
+    entry.inserted = apply(session_, binding_, plan_, log, entry.id);
+    std::optional<MirrorEdits> mirror;
+    if (binding_.current_table && (mirrors_all || !plan_.is_empty())) {
+        mirror.emplace(session_, binding_, mirrors_all ? "" : "#scd_rows");
+        if (!options_.executes) {
+            mirror->list(report.results.back().rows, options_.preview_rows);
+        }
+        if (loads_kept > 0) {
+            mirror->journal_before(journal);
+        }
+        mirror->write();
+    }
+
+    session_.begin_step("record");
+    entry.changed = !plan_.is_empty() || !entry.backfilled.empty() || (mirror && !mirror->is_empty());
+    entry.last_issued = plan_.last_issued;
+    const bool is_journaled = entry.changed && loads_kept > 0;
+    const bool journals_inserts = is_journaled && plan_.inserts > 0;
+    // An undo removes an inserted row's outside columns too, so its image holds them.
+    const auto outside = journals_inserts ? journaled_outside_fields(session_, binding_) : std::vector<OutsideField>();
+    if (is_journaled) {
+        entry.journal_layout = journal_layout(binding_);
+        entry.journal_extras = journal_extras(binding_, outside);
+    }
+    if (entry.changed) {
+        journal.trim(log, std::max<int64_t>(loads_kept - 1, 0));
+    }
+    if (hooks.complete_entry) {
+        hooks.complete_entry();
+    }
+    // @AfterLoad sees the entry. The images follow it, so that an undo does not take its writes for edits by hand.
+    if (hooks.after_load) {
+        log.append(entry);
+        hooks.after_load();
+    }
+    copy_planned(plan_.rewrites, Image::After, plan_.rewrites_by_key());
+    if (journals_inserts) {
+        journal.copy_versions(Image::After, sql::where(entry.inserted.holds(binding_.identity, key)), outside);
+    }
+    if (is_journaled && mirror) {
+        mirror->journal_after(journal);
+    }
+    if (!hooks.after_load) {
+        log.append(entry);
+    }
+}
+
+}  // namespace scd

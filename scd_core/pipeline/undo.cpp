@@ -1,0 +1,203 @@
+#include "scd_core/pipeline/undo.hpp"
+
+#include <algorithm>
+
+#include "scd_core/definition/versions.hpp"
+#include "scd_core/pipeline/mirror_undo.hpp"
+#include "scd_core/pipeline/update.hpp"
+#include "scd_core/store/facts.hpp"
+
+namespace scd {
+namespace {
+
+Sql before_images() { return Images::of({Image::Before, Image::BeforeClosing}); }
+
+}  // namespace
+
+void Undoing::refuse_lost_edits(const SqlList& key, const Sql& from, const std::string& what,
+                                bool can_be_confirmed) const {
+    if (const std::string members = name_members(session, binding.key, key, from); !members.empty()) {
+        fail("{} that load {} wrote have changed since, and undoing it would lose that: {}.{}", what, entry.id, members,
+             can_be_confirmed ? " To undo it all the same, pass @Confirm = 'Y'." : "");
+    }
+}
+
+Undo::Undo(Session& session, const Registration& registration, const Binding& binding, const LogEntry& entry,
+           bool is_confirmed)
+    : session_(session),
+      binding_(binding),
+      undoing_{session, binding, entry, Images(session, binding, Log(session, registration), entry.id), is_confirmed} {
+    refuse_changed_rows();
+    // Before a repair, some versions did overlap.
+    if (binding[ValidTo] && entry.kind != "repair") {
+        refuse_added_versions();
+    }
+    if (entry.inserted.last) {
+        refuse_changed_outside_columns();
+        refuse_referenced_rows(registration.id);
+    }
+    count_images();
+    if (!undoing_.images.mirror_columns().empty()) {
+        refuse_changed_mirror(undoing_);
+    }
+}
+
+void Undo::count_images() {
+    const Sql is_inserted = sql::all_of({"scd_image = " + Sql(Image::After), was_inserted("scd_key")});
+    const Sql is_updated = "scd_image IN " + sql::subquery(sql::list({Image::Before, Image::BeforeClosing}));
+    session_.read({{sql::count_if(is_inserted), &inserted_}, {sql::count_if(is_updated), &updated_}}, "#scd_images");
+    // The guard view shows nothing to a login without rights on the target.
+    const Counts& logged = undoing_.entry.counts;
+    if (inserted_ != logged.new_members + logged.new_versions ||
+        updated_ < std::max(logged.expired, logged.overwritten)) {
+        fail("The journal of load {} is incomplete, or this login may not both read and update {}.", undoing_.entry.id,
+             binding_.target.name.shown());
+    }
+}
+
+Sql Undo::was_open() const {
+    const Sql end = undoing_.images.kept(binding_[ValidTo].value()).sql;
+    return sql::any_of(
+        {end + " IS NULL", end + " >= " + (binding_.open_end ? binding_.stored_open_end() : midnight(9999, 12, 31))});
+}
+
+void Undo::refuse_changed_rows() {
+    const Sql key = binding_.identity.in("t");
+    const Sql was_closed = "j.scd_image = " + Sql(Image::BeforeClosing);
+    const auto plays = [&](const Field* field, Role role) { return binding_[role] && field == &*binding_[role]; };
+    SqlList unchanged{key + " IS NOT NULL"};
+    for (const Field* field : binding_.fields()) {
+        sql::Operand left = undoing_.images.kept(*field);
+        if (plays(field, ValidTo)) {
+            left.sql = sql::choose(was_closed, sql::cast("j.scd_end", field->type), left.sql);
+        } else if (plays(field, CurrentFlag)) {
+            left.sql = sql::choose(was_closed, sql::cast(binding_.flag_off, left.type), left.sql);
+        }
+        unchanged.push_back(sql::same(field->operand("t"), left));
+    }
+    const Sql changed(R"(
+        {images}
+        LEFT JOIN {versions} AS t ON {key} = j.scd_key
+        WHERE {has_changed})",
+                      {{"images", Images::of({Image::After, Image::BeforeClosing})},
+                       {"versions", binding_.versions()},
+                       {"key", key},
+                       {"has_changed", sql::is_not(sql::all_of(unchanged))}});
+    undoing_.refuse_lost_edits(undoing_.images.kept_key(), changed, "Rows", false);
+}
+
+// An open version that was added by hand would be left overlapping one that reopens.
+void Undo::refuse_added_versions() {
+    const Sql added(R"(
+        {versions} AS t
+        WHERE {key} IN (
+            SELECT {key}
+            FROM {images}
+            JOIN {versions} AS o ON {reopening_key} = j.scd_key
+            JOIN {versions} AS t ON {is_same_member}
+            WHERE {is_open_beside_reopening}
+            EXCEPT
+            SELECT scd_key FROM #scd_images))",
+                    {{"versions", binding_.versions()},
+                     {"key", binding_.identity.in("t")},
+                     {"images", before_images()},
+                     {"reopening_key", binding_.identity.in("o")},
+                     {"is_same_member", are_equal(binding_.key.in("o"), binding_.key.in("t"))},
+                     {"is_open_beside_reopening",
+                      sql::all_of({was_open(), sql::is_not(binding_.is_open("o")), binding_.is_open("t")})}});
+    undoing_.refuse_lost_edits(binding_.key.in("t"), added, "Rows", false);
+}
+
+// Only the rows that are removed lose these values.
+void Undo::refuse_changed_outside_columns() {
+    const Sql key = binding_.identity.in("t");
+    for (const OutsideField& field : undoing_.is_confirmed ? std::vector<OutsideField>() : binding_.outside_fields()) {
+        const auto value_in = [&](const Sql& alias) { return sql::operand(field.exposed_in(alias), field); };
+        Sql is_edited;
+        if (undoing_.images.holds(field)) {
+            is_edited = sql::differs(value_in("t"), undoing_.images.kept(field));
+        } else if (field.is_carried() && field.type.kind != TypeKind::Unknown) {
+            // With no image to go by, a value is lost if none of the member's other versions has it.
+            is_edited = Sql(R"(
+                {value} IS NOT NULL
+                AND NOT EXISTS (SELECT 1 FROM {versions} AS o
+                    WHERE {is_same_member} AND NOT ({is_removed}) AND {has_it}))",
+                            {{"value", field.exposed_in("t")},
+                             {"versions", binding_.versions()},
+                             {"is_same_member", are_equal(binding_.key.in("o"), binding_.key.in("t"))},
+                             {"is_removed", was_inserted(binding_.identity.in("o"))},
+                             {"has_it", sql::same(value_in("o"), value_in("t"))}});
+        } else {
+            continue;
+        }
+        const Sql edited(R"(
+            {images}
+            JOIN {versions} AS t ON {key} = j.scd_key
+            WHERE {is_lost})",
+                         {{"images", Images::of({Image::After})},
+                          {"versions", binding_.versions()},
+                          {"key", key},
+                          {"is_lost", sql::all_of({was_inserted(key), is_edited})}});
+        undoing_.refuse_lost_edits(binding_.key.in("t"), edited, fmt::format("Values of {} in rows", field.shown),
+                                   true);
+    }
+}
+
+void Undo::refuse_referenced_rows(int64_t dimension_id) {
+    for (const ColumnReference& fact : known_facts(session_, dimension_id, binding_)) {
+        if (const int64_t rows = session_.count(
+                sql::as(fact.table, "f").add_line(sql::where(was_inserted("f." + sql::name(fact.column)))))) {
+            fail(
+                "{} rows of {}.{} point at versions that load {} added. Delete those facts, or set their keys to NULL "
+                "or {}, first.",
+                rows, fact.table.shown(), fact.column, undoing_.entry.id, binding_.identity.unknown_key());
+        }
+    }
+}
+
+void Undo::write() {
+    const bool has_mirror_images = !undoing_.images.mirror_columns().empty();
+    // A foreign key may tie the current table to the rows that are removed.
+    if (has_mirror_images) {
+        restore_mirror(undoing_);
+    }
+    // New rows go first, so that a unique index on current rows is never violated on the way.
+    for (const Table* table : {binding_.control ? &*binding_.control : nullptr, &binding_.target}) {
+        if (table != nullptr && inserted_ > 0) {
+            expect(inserted_,
+                   session_.execute(Sql(
+                       "DELETE FROM {table} WHERE {was_inserted}",
+                       {{"table", table->name}, {"was_inserted", was_inserted(binding_.identity.column.quoted())}})));
+        }
+    }
+    if (updated_ > 0) {
+        restore_versions();
+    }
+    if (binding_.current_table && !has_mirror_images) {
+        mirror_anew(undoing_);
+    }
+    for (const TableName& table : {journal_of(binding_), memory_of(binding_)}) {
+        session_.execute(
+            Sql("DELETE FROM {table} WHERE scd_load >= {load}", {{"table", table}, {"load", undoing_.entry.id}}));
+    }
+}
+
+void Undo::restore_versions() {
+    const std::vector<const Field*> fields = binding_.fields();
+    std::vector<FieldValue> values;
+    for (const Field* field : std::span(fields).subspan(binding_.key.size())) {
+        values.push_back({field, undoing_.images.kept(*field).sql});
+    }
+    const Sql reopens = binding_[ValidTo] ? was_open() : Sql();
+    expect(updated_,
+           update_and_reopen(session_, binding_, values, {before_images(), "j.scd_key"}, reopens).value_or(updated_));
+}
+
+void Undo::expect(int64_t expected, int64_t touched) const {
+    if (touched != expected) {
+        fail("The rows of load {} have changed since: it wrote {} where there are now {}.", undoing_.entry.id, expected,
+             touched);
+    }
+}
+
+}  // namespace scd

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "scd_core/store/images.hpp"
+
+namespace scd {
+
+// What the steps of one undo share.
+struct Undoing {
+    Session& session;
+    const Binding& binding;
+    const LogEntry& entry;
+    Images images;
+    bool is_confirmed;  // the caller accepts the loss of values in columns outside the definition
+
+    // Throws if there are such rows after FROM. `what` is the rows or the column that the undo would change.
+    void refuse_lost_edits(const SqlList& key, const Sql& from, const std::string& what, bool can_be_confirmed) const;
+};
+
+// Takes one log entry's writes back. It must be the latest that changed anything.
+class Undo {
+public:
+    // Refuses an undo that would lose an edit made by hand, or orphan known facts.
+    Undo(Session& session, const Registration& registration, const Binding& binding, const LogEntry& entry,
+         bool is_confirmed);
+
+    [[nodiscard]] int64_t rows_removed() const { return inserted_; }
+    [[nodiscard]] int64_t rows_restored() const { return updated_; }
+
+    void write();
+
+private:
+    void count_images();
+    void refuse_changed_rows();
+    void refuse_added_versions();
+    void refuse_changed_outside_columns();
+    void refuse_referenced_rows(int64_t dimension_id);
+    void restore_versions();
+    void expect(int64_t expected, int64_t touched) const;
+    [[nodiscard]] Sql was_open() const;
+    [[nodiscard]] Sql was_inserted(const Sql& key) const {
+        return undoing_.entry.inserted.holds(binding_.identity, key);
+    }
+
+    Session& session_;
+    const Binding& binding_;
+    Undoing undoing_;
+    int64_t inserted_ = 0;
+    int64_t updated_ = 0;
+};
+
+}  // namespace scd

@@ -1,0 +1,63 @@
+#include "scd_core/pipeline/update.hpp"
+
+#include "scd_core/definition/versions.hpp"
+#include "scd_core/sql/writes.hpp"
+
+namespace scd {
+
+std::optional<int64_t> update_fields(Session& session, const Binding& binding, const std::vector<FieldValue>& values,
+                                     const KeyedRows& rows) {
+    std::optional<int64_t> touched;
+    for (const bool in_control : {false, true}) {
+        sql::Settings settings;
+        for (const auto& [field, value] : values) {
+            if (field->in_control == in_control) {
+                settings.push_back({field->quoted(), value});
+            }
+        }
+        if (settings.empty()) {
+            continue;
+        }
+        const int64_t count = session.execute(
+            sql::update_rows("t", settings,
+                             Sql(R"(
+                                 {table} AS t
+                                 JOIN {rows} ON {key} = {id}
+                                 {joins}
+                                 {where})",
+                                 {{"table", (in_control ? binding.control.value() : binding.target).name},
+                                  {"rows", rows.relation},
+                                  {"key", rows.key},
+                                  {"id", binding.identity.in("t")},
+                                  {"joins", rows.joins},
+                                  {"where", sql::where(rows.condition)}})));
+        touched = touched.value_or(count) == count ? count : -1;
+    }
+    return touched;
+}
+
+std::optional<int64_t> update_and_reopen(Session& session, const Binding& binding,
+                                         const std::vector<FieldValue>& values, KeyedRows rows, const Sql& reopens) {
+    if (reopens.empty() || !binding.dialect.checks_uniqueness_by_row) {
+        return update_fields(session, binding, values, rows);
+    }
+    rows.condition = "NOT " + sql::subquery(reopens);
+    const int64_t ended = update_fields(session, binding, values, rows).value();
+    rows.condition = reopens;
+    return ended + update_fields(session, binding, values, rows).value();
+}
+
+// In a derived table, where the expressions see the columns of one version and nothing else.
+void refresh_computed(Session& session, const Binding& binding, const Sql& condition) {
+    std::vector<FieldValue> values;
+    SqlList columns{sql::as(binding.identity.in("t"), "scd_key")};
+    for (const ComputedField& field : binding.computed) {
+        const Sql name = sql::numbered("v", columns.size());
+        columns.push_back(sql::as(field.value(), name));
+        values.push_back({&field, "fresh." + name});
+    }
+    const Sql fresh = sql::subquery(select(sql::list(columns), versions_where(binding, condition)));
+    update_fields(session, binding, values, {sql::as(fresh, "fresh"), "fresh.scd_key"});
+}
+
+}  // namespace scd

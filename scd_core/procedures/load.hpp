@@ -1,0 +1,31 @@
+#pragma once
+
+#include "scd_core/procedures/procedure.hpp"
+
+namespace scd {
+
+enum class Output { Summary, None };
+enum class Compare { Auto, Full };
+
+struct LoadCall : Call {
+    std::optional<Timestamp> as_of;
+    Output output = Output::Summary;
+    Compare compare = Compare::Auto;
+    bool allows_mass_delete = false;
+    bool allows_mass_change = false;
+    bool wants_row_counts = false;
+
+    void declare(Parameters& parameters);
+
+    // These parts of it are scd.LoadAll's too.
+    void add_time_and_execute(Parameters& parameters);
+    void add_guards_and_labels(Parameters& parameters);
+    void add_show_sql(Parameters& parameters);
+};
+
+// One load, inside the caller's Session::transact.
+Report load_in_transaction(Session& session, const LoadCall& call);
+
+std::vector<Column> summary_columns(const std::string& noun);
+
+}  // namespace scd

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "scd_core/values/sql_type.hpp"
+
+namespace scd {
+
+// What a warehouse can do, and which of its faults our SQL works around. The defaults are SQL Server's.
+struct Dialect {
+    bool is_fabric = false;  // only for telling people so
+
+    bool has_logins = true;             // and so roles, grants and views that guard the scd tables
+    bool has_indexes = true;            // and primary keys
+    bool has_nvarchar_columns = true;   // without them, varchar is UTF-8
+    bool has_savepoints = true;         // and nested transactions
+    bool has_application_locks = true;  // without them, the second of two loads of one table fails to commit
+    bool has_bulk_copy = true;
+    bool has_session_options = true;  // ROWCOUNT, LOCK_TIMEOUT, and the view that tells the others
+    bool has_rising_identity = true;
+    bool distributes_temporary_tables = false;  // so they need a distribution, and cannot come from SELECT INTO
+    bool scans_can_miss_rows = true;            // that a concurrent writer moves
+    bool views_can_go_stale = true;             // they keep the types of the day that they were made
+    bool checks_uniqueness_by_row = false;      // and not at the statement's end
+    int time_scale = 7;
+
+    struct BabelfishWorkarounds {
+        bool try_cast_ignores_precision = false;
+        bool try_cast_refuses_offset_scale = false;  // it gives NULL for datetimeoffset(3)
+        bool applies_code_page_on_reading = false;   // a varchar holds any character until a client reads it
+        bool adds_one_column_at_a_time = false;
+        bool lacks_database_permissions = false;  // the database's owner defines, and a schema's owner needs grants
+        bool hides_open_transactions = false;     // so MIN_ACTIVE_ROWVERSION does not allow for them
+        bool temporary_tables_miss_inner_commits = false;
+        bool keeps_date_settings_in_postgresql = false;  // it ignores SET DATEFORMAT
+    } babelfish;
+
+    [[nodiscard]] SqlType finest_time() const { return {.kind = TypeKind::DateTime2, .scale = time_scale}; }
+    // Unicode text of this length, or the nearest that a table can hold.
+    [[nodiscard]] SqlType wide_text(int length = max_length) const;
+
+    static Dialect fabric();
+    static Dialect embedded();
+    [[nodiscard]] Dialect on_babelfish() const;
+};
+
+}  // namespace scd

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "scd_core/sql/sql.hpp"
+
+// Statements that write, from one list that pairs each column with its value.
+namespace scd::sql {
+
+struct Setting {
+    Sql column;
+    Sql value;
+};
+using Settings = std::vector<Setting>;
+
+Sql insert_row(const Sql& table, const Settings& row);
+// `from` is all that follows FROM.
+Sql insert_rows(const Sql& table, const Settings& columns, const Sql& from);
+// `alias` names the table to change among those that follow FROM.
+Sql update_rows(const Sql& alias, const Settings& columns, const Sql& from);
+
+}  // namespace scd::sql

@@ -1,0 +1,103 @@
+#include "scd_core/store/registry.hpp"
+
+#include "scd_core/sql/quoting.hpp"
+#include "scd_core/store/store_format.hpp"
+#include "scd_core/values/text.hpp"
+
+namespace scd {
+namespace {
+
+std::vector<Registration> select_registrations(Session& session, int64_t format, const Sql& condition) {
+    std::vector<Registration> found;
+    if (format == 0) {
+        return found;
+    }
+    Registration next{.format = format};
+    std::string name;
+    std::string arguments;
+    std::string awaited;
+    session.each({{"DimensionId", &next.id},
+                  {"Name", &name},
+                  {"Revision", &next.revision},
+                  {"Definition", &arguments},
+                  {"AwaitedColumns", &awaited},
+                  {"AwaitedSince", &next.awaited_since},
+                  {"Layout", &next.layout}},
+                 sql::lines({"scd.Dimensions", sql::where(condition), "ORDER BY LowerName"}), [&] {
+                     next.definition = Definition::from_stored(name, read_arguments(arguments));
+                     next.awaited_columns = parse_names(awaited);
+                     found.push_back(next);
+                 });
+    return found;
+}
+
+// People quote a dimension's name as they would a table's.
+std::string_view plain_name(std::string_view typed) {
+    return typed.starts_with('[') && typed.ends_with(']') ? typed.substr(1, typed.size() - 2) : typed;
+}
+
+Sql stored_text(const Definition& definition) { return sql::value(write_arguments(definition.stored_form())); }
+
+}  // namespace
+
+std::vector<Registration> list_registrations(Session& session) {
+    return select_registrations(session, stored_format(session), {});
+}
+
+std::optional<Registration> find_registration(Session& session, std::string_view name) {
+    std::vector<Registration> found =
+        select_registrations(session, stored_format(session), "LowerName = " + sql::value(to_lower(plain_name(name))));
+    return found.empty() ? std::nullopt : std::optional(std::move(found[0]));
+}
+
+Registration require_registration(Session& session, std::string_view name) {
+    if (auto found = find_registration(session, name)) {
+        return std::move(*found);
+    }
+    std::vector<std::string> names;
+    for (const Registration& registration : list_registrations(session)) {
+        names.push_back(registration.name());
+    }
+    fail("No dimension named {} is defined in database {}.{} {}", name, session.database(), suggestion(name, names),
+         names.empty() ? "Define it with scd.DefineDimension (scd.SuggestDefinition drafts the call), or check that "
+                         "this login is in the role scd_loader or scd_reader."
+                       : "EXEC scd.ShowDimensions lists them.");
+}
+
+Registration reread_registration(Session& session, const Registration& earlier) {
+    std::vector<Registration> found = select_registrations(session, earlier.format, "DimensionId = " + Sql(earlier.id));
+    return !found.empty() && found[0].name() == earlier.name() ? std::move(found[0])
+                                                               : require_registration(session, earlier.name());
+}
+
+void store_registration(Session& session, Registration& registration) {
+    if (registration.id == 0) {
+        registration.id = 1 + std::max(session.number("SELECT MAX(DimensionId) FROM scd.Revisions"),
+                                       session.number("SELECT MAX(DimensionId) FROM scd.Loads"));
+    }
+    delete_registration(session, registration);
+    session.execute(sql::insert_row(
+        "scd.Dimensions", {{"LowerName", sql::value(to_lower(registration.name()))},
+                           {"DimensionId", registration.id},
+                           {"Name", sql::value(registration.name())},
+                           {"Revision", registration.revision},
+                           {"Definition", stored_text(registration.definition)},
+                           {"AwaitedColumns", sql::value(join(registration.awaited_columns, ", ", sql::quote_name))},
+                           {"AwaitedSince", registration.awaited_since},
+                           {"Layout", sql::value(registration.layout)},
+                           {"TargetName", sql::value(registration.definition.target.text)}}));
+}
+
+void keep_revision(Session& session, const Registration& registration, std::optional<Instant> now) {
+    session.execute(sql::insert_row("scd.Revisions", {{"DimensionId", registration.id},
+                                                      {"Revision", registration.revision},
+                                                      {"Definition", stored_text(registration.definition)},
+                                                      {"DefinedAt", sql::value(to_value(now))},
+                                                      {"LoginName", now ? "SUSER_SNAME()" : "NULL"}}));
+}
+
+void delete_registration(Session& session, const Registration& registration) {
+    session.execute("DELETE FROM scd.Dimensions WHERE DimensionId = " + Sql(registration.id));
+}
+
+}  // namespace scd

@@ -1,0 +1,260 @@
+/* EXEC scd.LoadShop @AsOf = '2026-01-06' */
+
+SELECT OBJECT_ID('scd.Format') + 0 * OBJECT_ID('scd.Dimensions');
+GO
+
+SELECT MAX(Version) FROM scd.Format;
+GO
+
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
+FROM scd.Dimensions
+WHERE LowerName = N'shop'
+ORDER BY LowerName;
+GO
+
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
+FROM scd.Dimensions
+WHERE DimensionId = 1
+ORDER BY LowerName;
+GO
+
+SELECT MAX(LoadId), MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
+    MAX(CASE WHEN Kind = 'backfill' THEN LastKey END),
+    MAX(CASE WHEN UndoneAt IS NULL AND FoundEmptied = 1 THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND LastKey IS NOT NULL THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion IS NULL THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion > 1 THEN LoadId END),
+    MIN(CASE WHEN FormatVersion > 1 THEN KeysAbove END),
+    CASE WHEN (SELECT HAS_PERMS_BY_NAME(N'[dbo].[DimShop]', 'OBJECT', 'SELECT')
+        + HAS_PERMS_BY_NAME(N'[dbo].[DimShop]', 'OBJECT', 'UPDATE')) = 2 THEN 1 ELSE 0 END,
+    MAX(CASE WHEN UndoneAt IS NULL AND COALESCE(SUBSTRING(MemoryLayout, 1, 8), '') <> N'53904db1' THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND COALESCE(SUBSTRING(MemoryLayout, 9, 8), '') <> N'9977c844' THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND COALESCE(SUBSTRING(MemoryLayout, 17, 8), '') <> N'811c9dc5' THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND COALESCE(SUBSTRING(MemoryLayout, 25, 8), '') <> N'811c9dc5' THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND COALESCE(SUBSTRING(MemoryLayout, 33, 8), '') <> N'811c9dc5' THEN LoadId END)
+FROM scd.Loads
+WHERE DimensionId = 1;
+GO
+
+SELECT TOP (1) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
+    Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
+FROM scd.Loads
+WHERE DimensionId = 1 AND UndoneAt IS NULL AND Kind = 'load'
+ORDER BY LoadId DESC;
+GO
+
+SELECT TOP (1) 1
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
+GO
+
+CREATE TABLE #scd_rows (
+    scd_row bigint NULL, scd_member bigint NULL, scd_part int NULL, scd_kind int NULL,
+    scd_time datetime2(6) NULL, scd_fault int NULL, k1 int NULL,
+    a1_city varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL,
+    a2_name varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL,
+    scd_load int NULL, scd_key bigint NULL, scd_end datetime2(6) NULL, scd_flags int NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
+GO
+
+INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_kind, scd_time, scd_fault,
+    k1, a1_city, a2_name)
+SELECT ROW_NUMBER() OVER (ORDER BY c.k1), RANK() OVER (ORDER BY c.k1), 0, c.*
+FROM (
+    SELECT s.scd_kind, CAST(s.scd_time AS datetime2(6)) AS scd_time,
+        CAST(NULL AS int) AS scd_fault,
+        s.k1 AS k1, s.a1_city AS a1_city, s.a2_name AS a2_name
+    FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, [Modified] AS scd_time,
+            CASE WHEN (City IS NULL) THEN 1 ELSE 0 END AS scd_kind
+        FROM [dbo].[Stage]) AS s) AS c;
+GO
+
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
+    COUNT_BIG(scd_time)
+FROM #scd_rows;
+GO
+
+INSERT INTO #scd_rows (
+    scd_row, scd_member, scd_part, scd_time, scd_end, scd_key, scd_flags, k1, a1_city, a2_name)
+SELECT 2 + ROW_NUMBER() OVER (ORDER BY r.scd_member), r.scd_member, 1, CAST(t.[ValidFrom] AS datetime2(6)),
+    CAST(t.[ValidTo] AS datetime2(6)), CAST(t.[ShopKey] AS bigint),
+    CASE WHEN t.[ShopNo] IS NOT NULL THEN 1 ELSE 0 END + CASE WHEN t.[ValidTo] IS NULL THEN 2 ELSE 0 END
+    + CASE WHEN t.[ValidTo] IS NULL THEN 4 ELSE 0 END,
+    t.[ShopNo], t.[City], t.[Name]
+FROM #scd_rows AS r
+JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
+WHERE r.scd_row <= r.scd_member;
+GO
+
+INSERT INTO #scd_rows (
+    scd_row, scd_member, scd_part, scd_kind, scd_time, scd_load, a1_city, a2_name)
+SELECT 4 + ROW_NUMBER() OVER (ORDER BY m.scd_load, m.scd_kind DESC), r.scd_member, 2, m.scd_kind, m.scd_time,
+    m.scd_load, m.[city_756bfb58], m.[name_7b5683c4]
+FROM #scd_rows AS r
+JOIN [scd].[MemoryView_Shop] AS m ON m.k1 = r.k1
+WHERE r.scd_row <= r.scd_member;
+GO
+
+SELECT r.scd_row, r.scd_part, r.scd_kind, r.scd_load, r.scd_time, r.scd_end, r.scd_key, r.scd_flags,
+    DENSE_RANK() OVER (PARTITION BY r.scd_member ORDER BY r.a1_city COLLATE Latin1_General_BIN2),
+    DENSE_RANK() OVER (PARTITION BY r.scd_member ORDER BY r.a2_name COLLATE Latin1_General_BIN2),
+    r.scd_member
+FROM #scd_rows AS r ORDER BY r.scd_member;
+GO
+
+CREATE TABLE #scd_rewrites (
+    scd_end datetime2(6) NULL, scd_key bigint NULL, scd_member bigint NULL, scd_start datetime2(6) NULL,
+    scd_moves_end bigint NULL, scd_type2 bigint NULL, scd_type1 bigint NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
+GO
+
+INSERT INTO #scd_rewrites VALUES (NULL, 2, 2, NULL, 0, NULL, 2);
+GO
+
+CREATE TABLE #scd_inserts (
+    scd_end datetime2(6) NULL, scd_key bigint NULL, scd_member bigint NULL, scd_start datetime2(6) NULL,
+    scd_order bigint NULL, scd_closes_too bigint NULL, scd_split bigint NULL, scd_type2 bigint NULL,
+    scd_type1 bigint NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
+GO
+
+INSERT INTO #scd_inserts VALUES (NULL, 1, 1, '2026-01-05', 1, 1, 0, 1, 1);
+GO
+
+CREATE TABLE #scd_remembered (
+    scd_member bigint NULL, scd_kind bigint NULL, scd_time datetime2(6) NULL, scd_row bigint NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
+GO
+
+INSERT INTO #scd_remembered VALUES (1, 0, '2026-01-05', 1), (2, 0, '2026-01-05', 2);
+GO
+
+SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN t.[ValidTo] IS NULL THEN 1 END)
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
+GO
+
+SELECT DISTINCT TOP (11) r.k1 AS k1
+FROM #scd_rows AS r
+JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
+JOIN [dbo].[DimShop] AS other ON other.[ShopKey] = t.[ShopKey]
+WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1
+    AND r.scd_row IN (
+        SELECT scd_member FROM #scd_rewrites
+        UNION ALL
+        SELECT scd_member FROM #scd_inserts
+        UNION ALL
+        SELECT r.scd_member
+        FROM (SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
+        JOIN [dbo].[DimShop] AS t ON t.[ShopKey] = p.scd_key
+        JOIN #scd_rows AS r ON t.[ShopNo] = r.k1)
+ORDER BY k1;
+GO
+
+INSERT INTO [scd].[JournalView_Shop] (
+    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    [validfrom_9941b1ff], [validto_e3e89db4])
+SELECT 2, 3, t.[ShopKey], p.scd_end, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
+JOIN (SELECT TOP (1) scd_key, MAX(scd_end) AS scd_end
+    FROM (SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
+    GROUP BY scd_key
+    HAVING COUNT(*) < 2
+    ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+GO
+
+INSERT INTO [scd].[JournalView_Shop] (
+    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    [validfrom_9941b1ff], [validto_e3e89db4])
+SELECT 2, 1, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
+JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+GO
+
+UPDATE t
+SET [ValidTo] = CAST(p.scd_end AS datetime2(0))
+FROM [dbo].[DimShop] AS t
+JOIN (SELECT TOP (1) scd_key, MAX(scd_end) AS scd_end
+    FROM (SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
+    GROUP BY scd_key
+    HAVING COUNT(*) < 2
+    ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+GO
+
+UPDATE t
+SET [ValidTo] = CASE WHEN p.scd_moves_end = 0 THEN t.[ValidTo] ELSE CAST(p.scd_end AS datetime2(0)) END,
+    [Name] = CASE WHEN p.scd_type1 IS NULL THEN t.[Name] ELSE type1.a2_name END
+FROM [dbo].[DimShop] AS t
+JOIN #scd_rewrites AS p ON p.scd_key = t.[ShopKey]
+LEFT JOIN #scd_rows AS type1 ON type1.scd_row = p.scd_type1;
+GO
+
+SELECT MAX([ShopKey])
+FROM [dbo].[DimShop]
+WHERE [ShopKey] <> -1;
+GO
+
+SELECT MAX(LastKey)
+FROM scd.Loads
+WHERE DimensionId = 1;
+GO
+
+INSERT INTO [dbo].[DimShop] (
+    [ShopKey], [ValidFrom], [ValidTo], [ShopNo], [City], [Name])
+SELECT 3 + n.scd_order, n.[ValidFrom], n.[ValidTo], n.[ShopNo], n.[City], n.[Name]
+FROM (SELECT p.scd_order, p.scd_key,
+        CAST(p.scd_start AS datetime2(0)) AS [ValidFrom], CAST(p.scd_end AS datetime2(0)) AS [ValidTo],
+        r.k1 AS [ShopNo], type2.a1_city AS [City], type1.a2_name AS [Name]
+    FROM #scd_inserts AS p
+    JOIN #scd_rows AS r ON r.scd_row = p.scd_member
+    LEFT JOIN #scd_rows AS type2 ON type2.scd_row = p.scd_type2
+    LEFT JOIN #scd_rows AS type1 ON type1.scd_row = p.scd_type1) AS n
+ORDER BY n.scd_order;
+GO
+
+SELECT COUNT_BIG(*), MIN([ShopKey]), MAX([ShopKey])
+FROM [dbo].[DimShop]
+WHERE [ShopKey] <> -1 AND [ShopKey] > 3;
+GO
+
+INSERT INTO [scd].[MemoryView_Shop] (
+    scd_load, scd_kind, scd_time, k1, [city_756bfb58], [name_7b5683c4])
+SELECT 2, p.scd_kind, p.scd_time, p.k1, e.a1_city, e.a2_name
+FROM (SELECT p.*, r.k1
+    FROM #scd_remembered AS p
+    JOIN #scd_rows AS r ON r.scd_row = p.scd_member) AS p
+LEFT JOIN #scd_rows AS e ON e.scd_row = p.scd_row;
+GO
+
+SELECT TOP (10) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
+    Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
+FROM scd.Loads
+WHERE DimensionId = 1 AND UndoneAt IS NULL AND JournalLayout IS NOT NULL
+ORDER BY LoadId DESC;
+GO
+
+INSERT INTO [scd].[JournalView_Shop] (
+    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    [validfrom_9941b1ff], [validto_e3e89db4])
+SELECT 2, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
+JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+GO
+
+INSERT INTO [scd].[JournalView_Shop] (
+    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    [validfrom_9941b1ff], [validto_e3e89db4])
+SELECT 2, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
+WHERE t.[ShopKey] <= 4 AND t.[ShopKey] > 3 AND t.[ShopKey] <> -1;
+GO
+
+INSERT INTO scd.LoadsView (
+    DimensionId, LoadId, Kind, Revision, LoadTime, RanAt, LoginName, RunID, TaskID, NewMembers,
+    NewVersions, ExpiredVersions, Type1Updates, MemberRows, CurrentRows, Changed, KeysAbove, LastKey,
+    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, FormatVersion,
+    LastDurableKey, Milliseconds, Steps)
+VALUES (1, 2, N'load', 1, CAST('2026-01-06' AS datetime2(7)), CAST('2026-06-01' AS datetime2(7)),
+    SUSER_SNAME(), @RunID, @TaskID, 0, 1, 1, 1, 4, 3, 1, 3, 4, N'ef3ffbe3', NULL, NULL, NULL,
+    N'53904db19977c844811c9dc5811c9dc5811c9dc5', 0, 2, NULL, @scd_milliseconds, @scd_steps);
+GO
+
+DROP TABLE #scd_rows;
+DROP TABLE #scd_rewrites;
+DROP TABLE #scd_inserts;
+DROP TABLE #scd_remembered;
+GO

@@ -1,0 +1,167 @@
+/* EXEC scd.LoadShop @AsOf = '2026-01-06' */
+
+SELECT OBJECT_ID('scd.Format') + 0 * OBJECT_ID('scd.Dimensions');
+GO
+
+SELECT MAX(Version) FROM scd.Format;
+GO
+
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
+FROM scd.Dimensions
+WHERE LowerName = N'shop'
+ORDER BY LowerName;
+GO
+
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
+FROM scd.Dimensions
+WHERE DimensionId = 1
+ORDER BY LowerName;
+GO
+
+SELECT MAX(LoadId), MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
+    MAX(CASE WHEN Kind = 'backfill' THEN LastKey END),
+    MAX(CASE WHEN UndoneAt IS NULL AND FoundEmptied = 1 THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND LastKey IS NOT NULL THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion IS NULL THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion > 1 THEN LoadId END),
+    MIN(CASE WHEN FormatVersion > 1 THEN KeysAbove END),
+    CASE WHEN (SELECT HAS_PERMS_BY_NAME(N'[dbo].[DimShop]', 'OBJECT', 'SELECT')
+        + HAS_PERMS_BY_NAME(N'[dbo].[DimShop]', 'OBJECT', 'UPDATE')) = 2 THEN 1 ELSE 0 END
+FROM scd.Loads
+WHERE DimensionId = 1;
+GO
+
+SELECT TOP (1) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
+    Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
+FROM scd.Loads
+WHERE DimensionId = 1 AND UndoneAt IS NULL AND Kind = 'load'
+ORDER BY LoadId DESC;
+GO
+
+SELECT TOP (1) 1
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
+GO
+
+CREATE TABLE #scd_rows (
+    scd_row bigint NULL, scd_member bigint NULL, scd_part int NULL, scd_kind int NULL,
+    scd_time datetime2(6) NULL, scd_fault int NULL, k1 int NULL,
+    a1_name varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL,
+    a2_city varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL,
+    scd_load int NULL, scd_key bigint NULL, scd_end datetime2(6) NULL, scd_flags int NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
+GO
+
+CREATE TABLE #scd_keys (
+    k1 int NULL, scd_absent int NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
+GO
+
+INSERT INTO #scd_keys
+SELECT s.k1 AS k1, 0 AS scd_absent
+FROM (SELECT [ShopNo] AS k1, [Name] AS a1_name, [City] AS a2_city, 0 AS scd_kind
+    FROM [dbo].[Stage]) AS s
+LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
+    ON t.[ShopNo] = s.k1 AND 1 = 1
+WHERE CASE WHEN t.[ShopNo] IS NOT NULL
+    AND (t.[Name] COLLATE Latin1_General_BIN2 = s.a1_name COLLATE Latin1_General_BIN2
+        OR (t.[Name] IS NULL AND s.a1_name IS NULL))
+    AND (t.[City] COLLATE Latin1_General_BIN2 = s.a2_city COLLATE Latin1_General_BIN2
+        OR (t.[City] IS NULL AND s.a2_city IS NULL)) THEN 0 ELSE 1 END = 1;
+INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_kind, scd_time, scd_fault,
+    k1, a1_name, a2_city)
+SELECT ROW_NUMBER() OVER (ORDER BY c.k1), RANK() OVER (ORDER BY c.k1), 0, c.*
+FROM (
+    SELECT s.scd_kind, CAST(NULL AS datetime2(6)) AS scd_time,
+        CAST(NULL AS int) AS scd_fault,
+        s.k1 AS k1, s.a1_name AS a1_name, s.a2_city AS a2_city
+    FROM (SELECT [ShopNo] AS k1, [Name] AS a1_name, [City] AS a2_city, 0 AS scd_kind
+        FROM [dbo].[Stage]) AS s
+    WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.k1 = s.k1)) AS c;
+INSERT INTO #scd_rows (scd_fault, k1)
+SELECT DISTINCT 1, k.k1
+FROM #scd_keys AS k
+WHERE NOT EXISTS (SELECT 1 FROM #scd_rows AS r WHERE r.k1 = k.k1);
+GO
+
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
+    COUNT_BIG(scd_time)
+FROM #scd_rows;
+GO
+
+SELECT r.scd_kind, r.scd_time, CAST(NULL AS datetime2(6)), CAST(NULL AS datetime2(6)),
+    CAST(t.[ShopKey] AS bigint),
+    CASE WHEN t.[ShopNo] IS NOT NULL THEN 1 ELSE 0 END + CASE WHEN 1 = 1 THEN 2 ELSE 0 END
+    + CASE WHEN 1 = 1 THEN 4 ELSE 0 END
+    + CASE WHEN (t.[Name] COLLATE Latin1_General_BIN2 = r.a1_name COLLATE Latin1_General_BIN2
+            OR (t.[Name] IS NULL AND r.a1_name IS NULL))
+        AND (t.[City] COLLATE Latin1_General_BIN2 = r.a2_city COLLATE Latin1_General_BIN2
+            OR (t.[City] IS NULL AND r.a2_city IS NULL)) THEN 0 ELSE 4096 END,
+    r.scd_member
+FROM #scd_rows AS r
+LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
+ORDER BY r.scd_member;
+GO
+
+CREATE TABLE #scd_rewrites (
+    scd_end datetime2(6) NULL, scd_key bigint NULL, scd_member bigint NULL, scd_start datetime2(6) NULL,
+    scd_moves_end bigint NULL, scd_type1 bigint NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
+GO
+
+INSERT INTO #scd_rewrites VALUES (NULL, 1, 1, NULL, 0, 1), (NULL, 2, 2, NULL, 0, 2);
+GO
+
+SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN 1 = 1 THEN 1 END)
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
+GO
+
+SELECT DISTINCT TOP (11) r.k1 AS k1
+FROM #scd_rows AS r
+JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
+JOIN [dbo].[DimShop] AS other ON other.[ShopKey] = t.[ShopKey]
+WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1
+    AND r.scd_row IN (
+        SELECT scd_member FROM #scd_rewrites)
+ORDER BY k1;
+GO
+
+INSERT INTO [scd].[JournalView_Shop] (
+    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [name_7b5683c4], [city_756bfb58])
+SELECT 2, 1, t.[ShopKey], NULL, t.[ShopNo], t.[Name], t.[City]
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
+JOIN (SELECT TOP (2) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+GO
+
+UPDATE t
+SET [Name] = CASE WHEN p.scd_type1 IS NULL THEN t.[Name] ELSE r.a1_name END,
+    [City] = CASE WHEN p.scd_type1 IS NULL THEN t.[City] ELSE r.a2_city END
+FROM [dbo].[DimShop] AS t
+JOIN #scd_rewrites AS p ON p.scd_key = t.[ShopKey]
+JOIN #scd_rows AS r ON r.scd_row = p.scd_member;
+GO
+
+SELECT TOP (10) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
+    Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
+FROM scd.Loads
+WHERE DimensionId = 1 AND UndoneAt IS NULL AND JournalLayout IS NOT NULL
+ORDER BY LoadId DESC;
+GO
+
+INSERT INTO [scd].[JournalView_Shop] (
+    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [name_7b5683c4], [city_756bfb58])
+SELECT 2, 2, t.[ShopKey], NULL, t.[ShopNo], t.[Name], t.[City]
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
+JOIN (SELECT TOP (2) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+GO
+
+INSERT INTO scd.LoadsView (
+    DimensionId, LoadId, Kind, Revision, LoadTime, RanAt, LoginName, RunID, TaskID, NewMembers,
+    NewVersions, ExpiredVersions, Type1Updates, MemberRows, CurrentRows, Changed, KeysAbove, LastKey,
+    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, FormatVersion,
+    LastDurableKey, Milliseconds, Steps)
+VALUES (1, 2, N'load', 1, CAST('2026-01-06' AS datetime2(7)), CAST('2026-06-01' AS datetime2(7)),
+    SUSER_SNAME(), @RunID, @TaskID, 0, 0, 0, 2, 3, 3, 1, NULL, NULL, N'4bd85688', NULL, NULL, NULL,
+    N'----------------------------------------', 0, 2, NULL, @scd_milliseconds, @scd_steps);
+GO
+
+DROP TABLE #scd_rows;
+DROP TABLE #scd_keys;
+DROP TABLE #scd_rewrites;
+GO

@@ -1,0 +1,312 @@
+/* EXEC scd.DefineDimension @Dimension = 'Shop', @Target = 'dbo.DimShop', @Source = 'dbo.Stage',
+    @SurrogateKey = 'ShopKey', @BusinessKey = 'ShopNo',
+    @Type1 = 'Name', @Type2 = 'City', @ValidFrom = 'ValidFrom', @ValidTo = 'ValidTo' */
+
+SELECT OBJECT_ID('scd.Format') + 0 * OBJECT_ID('scd.Dimensions');
+GO
+
+SELECT OBJECT_ID('scd.Format') + 0 * OBJECT_ID('scd.Dimensions');
+GO
+
+SELECT TOP (1) 1
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
+GO
+
+SELECT OBJECT_ID('scd.Format') + 0 * OBJECT_ID('scd.Dimensions');
+GO
+
+SELECT s.scd_kind, CAST(NULL AS datetime2(7)) AS scd_time,
+    CAST(NULL AS int) AS scd_fault,
+    s.k1 AS k1, s.a1_city AS a1_city, s.a2_name AS a2_name
+FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
+    FROM [dbo].[Stage]) AS s;
+GO
+
+IF DATABASE_PRINCIPAL_ID('scd_admin') IS NULL CREATE ROLE scd_admin;
+GO
+
+IF DATABASE_PRINCIPAL_ID('scd_loader') IS NULL CREATE ROLE scd_loader;
+GO
+
+IF DATABASE_PRINCIPAL_ID('scd_reader') IS NULL CREATE ROLE scd_reader;
+GO
+
+SELECT SCHEMA_ID('scd');
+GO
+
+EXEC sp_executesql N'CREATE SCHEMA scd AUTHORIZATION scd_admin';
+GO
+
+CREATE TABLE [scd].[Format] (
+    Version int NOT NULL, PRIMARY KEY (Version));
+GO
+
+CREATE TABLE [scd].[Dimensions] (
+    LowerName nvarchar(128) NOT NULL, DimensionId int NOT NULL, Name nvarchar(128) NOT NULL, Revision int NOT NULL, Definition nvarchar(max) NOT NULL, AwaitedColumns nvarchar(max) NOT NULL, AwaitedSince int NOT NULL, Layout nvarchar(128) NOT NULL,
+    TargetName nvarchar(400) NULL, PRIMARY KEY (DimensionId));
+GO
+
+CREATE TABLE [scd].[Loads] (
+    DimensionId int NOT NULL, LoadId int NOT NULL, Kind nvarchar(128) NOT NULL, Revision int NOT NULL, LoadTime datetime2(7) NOT NULL, RanAt datetime2(7) NOT NULL, LoginName nvarchar(128) NULL, RunID nvarchar(400) NULL, TaskID nvarchar(400) NULL, NewMembers bigint NOT NULL, NewVersions bigint NOT NULL, ExpiredVersions bigint NOT NULL, Type1Updates bigint NOT NULL, MemberRows bigint NULL, CurrentRows bigint NULL, Changed bit NOT NULL, KeysAbove bigint NULL, LastKey bigint NULL, JournalLayout nvarchar(128) NULL, Watermark nvarchar(400) NULL, Backfilled nvarchar(max) NULL, Milliseconds bigint NOT NULL, Steps nvarchar(400) NOT NULL, UndoneAt datetime2(7) NULL,
+    UndoneBy nvarchar(128) NULL, LastDurableKey bigint NULL, JournalExtras nvarchar(max) NULL,
+    MemoryLayout nvarchar(128) NULL, FoundEmptied bit NULL, FormatVersion int NULL,
+    RejectedRows bigint NULL, Restates bit NULL,
+    PRIMARY KEY (DimensionId, LoadId));
+GO
+
+CREATE TABLE [scd].[Facts] (
+    DimensionId int NOT NULL, FactTable nvarchar(400) NOT NULL, FactKey nvarchar(128) NOT NULL,
+    FactDurableKey nvarchar(128) NULL, FactBusinessKey nvarchar(max) NULL, FactTime nvarchar(max) NULL);
+GO
+
+CREATE TABLE [scd].[Revisions] (
+    DimensionId int NOT NULL, Revision int NOT NULL, Definition nvarchar(max) NOT NULL, DefinedAt datetime2(7) NULL, LoginName nvarchar(128) NULL,
+    PRIMARY KEY (DimensionId, Revision));
+GO
+
+CREATE TABLE [scd].[Rejects] (
+    DimensionId int NOT NULL, LoadId int NOT NULL, Member nvarchar(max) NULL, ColumnName nvarchar(128) NULL, SourceValue nvarchar(max) NULL, Reason nvarchar(400) NOT NULL);
+GO
+
+CREATE TABLE [scd].[Failures] (
+    DimensionId int NOT NULL, ProcedureName nvarchar(128) NOT NULL, FailedAt datetime2(7) NOT NULL, LoginName nvarchar(128) NULL, RunID nvarchar(400) NULL, TaskID nvarchar(400) NULL, ErrorText nvarchar(max) NULL);
+GO
+
+DELETE FROM scd.Format;
+INSERT INTO scd.Format (
+    Version)
+VALUES (2);
+GO
+
+EXEC sp_executesql N'CREATE VIEW scd.LoadsView AS
+SELECT * FROM scd.Loads
+WHERE DimensionId IN (SELECT d.DimensionId FROM scd.Dimensions AS d
+    WHERE (SELECT HAS_PERMS_BY_NAME(d.TargetName, ''OBJECT'', ''SELECT'')
+        + HAS_PERMS_BY_NAME(d.TargetName, ''OBJECT'', ''UPDATE'')) = 2)
+WITH CHECK OPTION';
+GO
+
+EXEC sp_executesql N'CREATE VIEW scd.FactsView AS
+SELECT * FROM scd.Facts
+WHERE DimensionId IN (SELECT d.DimensionId FROM scd.Dimensions AS d
+    WHERE HAS_PERMS_BY_NAME(d.TargetName, ''OBJECT'', ''SELECT'') = 1)
+WITH CHECK OPTION';
+GO
+
+EXEC sp_executesql N'CREATE VIEW scd.RejectsView AS
+SELECT * FROM scd.Rejects
+WHERE DimensionId IN (SELECT d.DimensionId FROM scd.Dimensions AS d
+    WHERE (SELECT HAS_PERMS_BY_NAME(d.TargetName, ''OBJECT'', ''SELECT'')
+        + HAS_PERMS_BY_NAME(d.TargetName, ''OBJECT'', ''UPDATE'')) = 2)
+WITH CHECK OPTION';
+GO
+
+EXEC sp_executesql N'CREATE VIEW scd.FailuresView AS
+SELECT * FROM scd.Failures
+WHERE DimensionId IN (SELECT d.DimensionId FROM scd.Dimensions AS d
+    WHERE (SELECT HAS_PERMS_BY_NAME(d.TargetName, ''OBJECT'', ''SELECT'')
+        + HAS_PERMS_BY_NAME(d.TargetName, ''OBJECT'', ''UPDATE'')) = 2)
+WITH CHECK OPTION';
+GO
+
+GRANT SELECT ON scd.Format TO scd_reader, scd_loader;
+GRANT SELECT ON scd.Dimensions TO scd_reader, scd_loader;
+GRANT SELECT ON scd.Loads TO scd_reader, scd_loader;
+GRANT SELECT, INSERT, UPDATE (UndoneAt, UndoneBy, JournalLayout) ON scd.LoadsView TO scd_loader;
+GRANT SELECT ON scd.Facts TO scd_reader, scd_loader;
+GRANT SELECT, INSERT ON scd.FactsView TO scd_loader;
+GRANT SELECT ON scd.Revisions TO scd_reader, scd_loader;
+GRANT SELECT, INSERT, UPDATE, DELETE ON scd.RejectsView TO scd_loader;
+GRANT SELECT, INSERT, UPDATE, DELETE ON scd.FailuresView TO scd_loader;
+GRANT CREATE TABLE, CREATE VIEW TO scd_admin;
+GRANT VIEW DEFINITION TO scd_admin, scd_loader;
+GO
+
+SELECT MAX(DimensionId) FROM scd.Loads;
+GO
+
+SELECT MAX(DimensionId) FROM scd.Revisions;
+GO
+
+DELETE FROM scd.Dimensions WHERE DimensionId = 1;
+GO
+
+INSERT INTO scd.Dimensions (
+    LowerName, DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout, TargetName)
+VALUES (N'shop', 1, N'Shop', 1,
+    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @Noun = N''member'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
+    N'', 0, N'', N'[dbo].[DimShop]');
+GO
+
+CREATE TABLE [scd].[Journal_Shop] (
+    [scd_load] int NULL, [scd_image] int NULL, [scd_key] bigint NULL, [scd_end] datetime2(7) NULL,
+    [shopno_2e95f265] bigint NULL, [city_f210a382] nvarchar(4000) NULL,
+    [name_97f84946] nvarchar(4000) NULL, [validfrom_9941b1ff] datetime2(0) NULL,
+    [validto_e3e89db4] datetime2(0) NULL);
+GO
+
+CREATE TABLE [scd].[Memory_Shop] (
+    [scd_load] int NULL, [scd_kind] int NULL, [scd_time] datetime2(7) NULL, [k1] int NULL);
+GO
+
+CREATE INDEX IX_Memory_1 ON [scd].[Memory_Shop] (k1);
+GO
+
+EXEC sp_executesql N'CREATE VIEW [scd].[JournalView_Shop] AS
+SELECT * FROM [scd].[Journal_Shop]
+WHERE (SELECT HAS_PERMS_BY_NAME(N''[dbo].[DimShop]'', ''OBJECT'', ''SELECT'')
+    + HAS_PERMS_BY_NAME(N''[dbo].[DimShop]'', ''OBJECT'', ''UPDATE'')) = 2
+WITH CHECK OPTION';
+GO
+
+GRANT SELECT, INSERT, UPDATE, DELETE ON [scd].[JournalView_Shop] TO scd_loader;
+GO
+
+EXEC sp_executesql N'CREATE VIEW [scd].[MemoryView_Shop] AS
+SELECT * FROM [scd].[Memory_Shop]
+WHERE (SELECT HAS_PERMS_BY_NAME(N''[dbo].[DimShop]'', ''OBJECT'', ''SELECT'')
+    + HAS_PERMS_BY_NAME(N''[dbo].[DimShop]'', ''OBJECT'', ''UPDATE'')) = 2
+WITH CHECK OPTION';
+GO
+
+GRANT SELECT, INSERT, UPDATE, DELETE ON [scd].[MemoryView_Shop] TO scd_loader;
+GO
+
+DELETE FROM scd.Dimensions WHERE DimensionId = 1;
+GO
+
+INSERT INTO scd.Dimensions (
+    LowerName, DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout, TargetName)
+VALUES (N'shop', 1, N'Shop', 1,
+    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @Noun = N''member'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
+    N'', 0, N'2 bac8b25d 0e5a6336 a757047f', N'[dbo].[DimShop]');
+GO
+
+INSERT INTO scd.Revisions (
+    DimensionId, Revision, Definition, DefinedAt, LoginName)
+VALUES (1, 1,
+    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @Noun = N''member'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
+    CAST('2026-06-01' AS datetime2(7)), SUSER_SNAME());
+GO
+
+/* EXEC scd.LoadShop @AsOf = '2026-01-02' */
+
+SELECT OBJECT_ID('scd.Format') + 0 * OBJECT_ID('scd.Dimensions');
+GO
+
+SELECT MAX(Version) FROM scd.Format;
+GO
+
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
+FROM scd.Dimensions
+WHERE LowerName = N'shop'
+ORDER BY LowerName;
+GO
+
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
+FROM scd.Dimensions
+WHERE DimensionId = 1
+ORDER BY LowerName;
+GO
+
+SELECT MAX(LoadId), MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
+    MAX(CASE WHEN Kind = 'backfill' THEN LastKey END),
+    MAX(CASE WHEN UndoneAt IS NULL AND FoundEmptied = 1 THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND LastKey IS NOT NULL THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion IS NULL THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion > 1 THEN LoadId END),
+    MIN(CASE WHEN FormatVersion > 1 THEN KeysAbove END),
+    CASE WHEN (SELECT HAS_PERMS_BY_NAME(N'[dbo].[DimShop]', 'OBJECT', 'SELECT')
+        + HAS_PERMS_BY_NAME(N'[dbo].[DimShop]', 'OBJECT', 'UPDATE')) = 2 THEN 1 ELSE 0 END
+FROM scd.Loads
+WHERE DimensionId = 1;
+GO
+
+SELECT TOP (1) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
+    Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
+FROM scd.Loads
+WHERE DimensionId = 1 AND UndoneAt IS NULL AND Kind = 'load'
+ORDER BY LoadId DESC;
+GO
+
+SELECT TOP (1) 1
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
+GO
+
+CREATE TABLE #scd_rows (
+    scd_row bigint NULL, scd_member bigint NULL, scd_part int NULL, scd_kind int NULL,
+    scd_time datetime2(7) NULL, scd_fault int NULL, k1 int NULL,
+    a1_city varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL,
+    a2_name varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL,
+    scd_load int NULL, scd_key bigint NULL, scd_end datetime2(7) NULL, scd_flags int NULL);
+GO
+
+INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_kind, scd_time, scd_fault,
+    k1, a1_city, a2_name)
+SELECT ROW_NUMBER() OVER (ORDER BY c.k1), RANK() OVER (ORDER BY c.k1), 0, c.*
+FROM (
+    SELECT s.scd_kind, CAST(NULL AS datetime2(7)) AS scd_time,
+        CAST(NULL AS int) AS scd_fault,
+        s.k1 AS k1, s.a1_city AS a1_city, s.a2_name AS a2_name
+    FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
+        FROM [dbo].[Stage]) AS s) AS c;
+GO
+
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
+    COUNT_BIG(scd_time)
+FROM #scd_rows;
+GO
+
+SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN t.[ValidTo] IS NULL THEN 1 END)
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
+GO
+
+SELECT MAX([ShopKey])
+FROM [dbo].[DimShop]
+WHERE [ShopKey] <> -1;
+GO
+
+INSERT INTO [dbo].[DimShop] (
+    [ValidFrom], [ValidTo], [ShopNo], [City], [Name])
+SELECT n.[ValidFrom], n.[ValidTo], n.[ShopNo], n.[City], n.[Name]
+FROM (SELECT p.scd_order, p.scd_key,
+        CAST(p.scd_start AS datetime2(0)) AS [ValidFrom], CAST(p.scd_end AS datetime2(0)) AS [ValidTo],
+        p.k1 AS [ShopNo], p.a1_city AS [City], p.a2_name AS [Name]
+    FROM (SELECT scd_row AS scd_order, scd_key, CAST('2026-01-02' AS datetime2(7)) AS scd_start, scd_end, k1, a1_city,
+            a2_name
+        FROM #scd_rows) AS p) AS n
+ORDER BY n.scd_order;
+GO
+
+SELECT COUNT_BIG(*), MIN([ShopKey]), MAX([ShopKey])
+FROM [dbo].[DimShop]
+WHERE [ShopKey] <> -1;
+GO
+
+SELECT TOP (10) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
+    Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
+FROM scd.Loads
+WHERE DimensionId = 1 AND UndoneAt IS NULL AND JournalLayout IS NOT NULL
+ORDER BY LoadId DESC;
+GO
+
+INSERT INTO [scd].[JournalView_Shop] (
+    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_f210a382], [name_97f84946],
+    [validfrom_9941b1ff], [validto_e3e89db4])
+SELECT 1, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
+WHERE t.[ShopKey] <= 3 AND t.[ShopKey] > 0 AND t.[ShopKey] <> -1;
+GO
+
+INSERT INTO scd.LoadsView (
+    DimensionId, LoadId, Kind, Revision, LoadTime, RanAt, LoginName, RunID, TaskID, NewMembers,
+    NewVersions, ExpiredVersions, Type1Updates, MemberRows, CurrentRows, Changed, KeysAbove, LastKey,
+    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, FormatVersion,
+    LastDurableKey, Milliseconds, Steps)
+VALUES (1, 1, N'load', 1, CAST('2026-01-02' AS datetime2(7)), CAST('2026-06-01' AS datetime2(7)),
+    SUSER_SNAME(), @RunID, @TaskID, 3, 0, 0, 0, 3, 3, 1, 0, 3, N'bac8b25d', NULL, NULL, NULL,
+    N'----------------------------------------', 0, 2, NULL, @scd_milliseconds, @scd_steps);
+GO
+
+DROP TABLE #scd_rows;
+GO
