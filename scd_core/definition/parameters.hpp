@@ -55,7 +55,9 @@ public:
         const auto read = [&field, words](const Value& value) { field = static_cast<Enum>(place_among(words, value)); };
         const auto write = [&field, words] { return words.at(static_cast<size_t>(field)); };
         std::erase(words, "");
-        return add({.name = std::move(name), .help = std::move(help), .choices = std::move(words)}, read, write);
+        Parameter parameter{std::move(name), std::move(help)};
+        parameter.choices = std::move(words);
+        return add(std::move(parameter), read, write);
     }
 
     // An OUTPUT parameter. `is_wanted` learns whether the caller asks for it.

@@ -1,9 +1,16 @@
 #include "scd_core/pipeline/by_shape.hpp"
 
+#include <algorithm>
+
 #include "scd_core/planner/planner.hpp"
 
 namespace scd {
 namespace {
+
+bool are_alike(const MemberPlan& left, const MemberPlan& right) {
+    return left.edits.at(0).span == right.edits.at(0).span &&
+           std::ranges::equal(left.remember, right.remember, {}, &Event::kind, &Event::kind);
+}
 
 // What the planner does with each of the captured members, if that is the same for all.
 std::optional<MemberPlan> common_plan(const Policy& policy, const Captured& captured) {
@@ -13,10 +20,10 @@ std::optional<MemberPlan> common_plan(const Policy& policy, const Captured& capt
             Member member{.observed = {{EventKind::State, time}}};
             Counts unused;
             const MemberPlan planned = plan_snapshot(member, policy, unused);
-            if (common && common->edits.at(0).span != planned.edits.at(0).span) {
+            if (common && !are_alike(*common, planned)) {
                 return std::nullopt;
             }
-            common = common && planned.remember.empty() ? common : planned;
+            common = planned;
         } catch (const Refusal&) {
             return std::nullopt;  // planning by member will name them
         }
@@ -58,7 +65,7 @@ std::optional<Plan> plan_new_members(const Binding& binding, const Policy& polic
             Sql(R"(
                 (SELECT {kind} AS scd_kind, COALESCE(scd_time, {load_time}) AS scd_time, {key}
                     FROM #scd_rows) AS p)",
-                {{"kind", EventKind::FirstState}, {"load_time", policy.load_time}, {"key", binding.key.slots()}});
+                {{"kind", common->remember[0].kind}, {"load_time", policy.load_time}, {"key", binding.key.slots()}});
     }
     counts.new_members = counts.current_gain = captured.rows;
     return plan;

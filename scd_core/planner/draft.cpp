@@ -94,7 +94,7 @@ std::vector<Draft> draft_as_stored(std::vector<Version>& versions, const Policy&
                           .withdrawn = is_withdrawn});
     }
     if (std::ranges::any_of(drafts, &Draft::withdrawn)) {
-        std::ranges::stable_partition(drafts, &Draft::withdrawn);
+        std::stable_partition(drafts.begin(), drafts.end(), [](const Draft& draft) { return draft.withdrawn; });
     }
     return drafts;
 }

@@ -190,7 +190,7 @@ Operand prepare(const Operand& value, const SqlType& to, DateOrder order) {
     if (to.has_date()) {
         return trimmed_date(value, order);
     }
-    const Operand text = trimmed(value);
+    Operand text = trimmed(value);
     if (to.is_number() || to.is_temporal() || to.kind == UniqueIdentifier) {
         return text;
     }

@@ -20,6 +20,7 @@ GRAINS = {
     "datetime2(3)": ("SECOND", datetime.timedelta(seconds=1)),
 }
 ATTRIBUTES = "City varchar(9), Tier int, Phone varchar(9), Mood int, Born int, Note varchar(9)"
+COLUMNS = "SK Id City Tier Phone Mood Born Note OldCity CityNow Durable Gone Starts Ends Latest Number"
 CHECKS = "ends_before_start, overlaps, several_current, flag_disagrees, stale_hashes, wrong_version_numbers"
 SEEDS = int(os.environ.get("SCD_TEST_SEEDS", "0"))
 
@@ -64,9 +65,10 @@ class Run:
     def define(self):
         history = f"Starts {self.time_type}, Ends {self.time_type}, Latest bit, Number int, Hash varbinary(16)"
         staged = ATTRIBUTES.replace(" int", " varchar(9)") if self.is_text else ATTRIBUTES
+        at = "varchar(30)" if self.is_text else "datetime2(6)"
         key = self.dice.choice(["int IDENTITY(1,1) PRIMARY KEY", "bigint"])
         self.run(f"""
-            CREATE TABLE dbo.$Src (Id int, {staged}, At {"varchar(30)" if self.is_text else "datetime2(6)"}, Op char(1));
+            CREATE TABLE dbo.$Src (Id int, {staged}, At {at}, Op char(1));
             CREATE TABLE dbo.$ (SK {key}, Id int, {ATTRIBUTES}, OldCity varchar(9), CityNow varchar(9), Durable int,
                 Gone bit, Own int{"" if self.has_control else ", " + history});
             CREATE TABLE dbo.$Control (SK bigint, {history});
@@ -208,10 +210,7 @@ class Run:
         control = ", Starts, Ends, Latest, Number FROM dbo.$ AS d JOIN dbo.$Control AS c ON c.SK = d.SK"
         sql = f"SELECT d.*{control if self.has_control else ' FROM dbo.$ AS d'} WHERE d.SK > 0 ORDER BY Id, Starts"
         names, rows = self.client.results(sql.replace("$", self.name))[0]
-        spelling = {
-            name.lower(): name
-            for name in "SK Id City Tier Phone Mood Born Note OldCity CityNow Durable Gone Starts Ends Latest Number".split()
-        }
+        spelling = {name.lower(): name for name in COLUMNS.split()}
         versions = []
         for cells in rows:
             row = {spelling.get(name.lower()): cell for name, cell in zip(names, cells, strict=True)}

@@ -115,7 +115,8 @@ def test_an_administrator_redefines_and_a_stranger_sees_nothing(member_of, clien
 
 def test_a_loader_of_format_1_is_told_who_upgrades_and_then_loads(login_in, client):
     run_script(client, (ROOT / "tests/formats/format-1.sql").read_text())
-    client.run("""CREATE ROLE scd_loader; GRANT SELECT ON scd.Format TO scd_loader; GRANT SELECT ON scd.Dimensions TO scd_loader;
+    client.run("""CREATE ROLE scd_loader; GRANT SELECT ON scd.Format TO scd_loader;
+        GRANT SELECT ON scd.Dimensions TO scd_loader;
         GRANT SELECT, INSERT, UPDATE (UndoneAt, JournalLayout) ON scd.Loads TO scd_loader""")
     loader = login_in("scd_loader", "SELECT ON dbo.Src", "SELECT, INSERT, UPDATE ON dbo.Dim")
     refused(loader, "EXEC scd.LoadShop", "format 1.*db_owner.*EXEC scd.Upgrade")

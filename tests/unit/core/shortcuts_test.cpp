@@ -40,7 +40,7 @@ std::string random_settings(Dice& dice) {
 // A row keeps its mark until it changes, as a watermark requires.
 std::string random_change(Dice& dice, int today) {
     const int member = dice.roll(1, 6);
-    const std::string remove = fmt::format("DELETE FROM dbo.Src WHERE Id = {};", member);
+    std::string remove = fmt::format("DELETE FROM dbo.Src WHERE Id = {};", member);
     if (dice.one_in(5)) {
         return remove;
     }
