@@ -62,7 +62,7 @@ class FrontServer:
     def close(self):
         self._listener.shutdown(socket.SHUT_RDWR)
         self._listener.close()
-        assert not self.faults
+        assert not self.faults, self.faults
 
     def _accept(self):
         with contextlib.suppress(OSError):

@@ -100,7 +100,7 @@ def test_ssms_query_window(gateway, warehouse):
         script = "DECLARE\t@return_value int\r\n\r\nEXEC\t@return_value = [scd].[LoadShop]\r\n\r\n"
         reply = window.batch(script + "SELECT\t'Return Value' = @return_value\r\n").ok()
         assert reply.rows == [shops.FIRST_LOAD, (0,)]
-        assert reply.kinds[:3] == ["INFO", "DONEINPROC", "COLUMNS"] or reply.kinds[:2] == ["DONE", "INFO"]
+        assert reply.kinds[:2] == ["INFO", "COLUMNS"] or reply.kinds[:2] == ["DONE", "INFO"]
 
 
 @pytest.mark.only("embedded")
