@@ -140,6 +140,15 @@ def test_a_wrapper_refuses_a_transaction(installed, client):
 
 
 @pytest.mark.only("t-sql")
+def test_a_wrapper_refuses_implicit_transactions(installed, client):
+    route_locally(installed, client, "SELECT 1")
+    installed.run("SET IMPLICIT_TRANSACTIONS ON")
+    with pytest.raises(pytds.DatabaseError, match="turn IMPLICIT_TRANSACTIONS off"):
+        installed.run("EXEC scd.LoadShop")
+    installed.run("SET IMPLICIT_TRANSACTIONS OFF; IF @@TRANCOUNT > 0 ROLLBACK")
+
+
+@pytest.mark.only("t-sql")
 def test_the_wrapper_of_a_dropped_dimension_is_not_relayed_to(installed, client):
     client.run("EXEC scd.DropDimension 'Shop'")
     with pytest.raises(pytds.DatabaseError, match="No dimension named Shop"):
