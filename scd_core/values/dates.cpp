@@ -128,10 +128,11 @@ Timestamp time_from_text(std::string_view text, int style) {
         return {sql_epoch};
     }
     // What is spelled as it would be stored needs no general parser.
-    if (const Timestamp time = read_stored_time(text);
-        time.local >= first_instant && !time.offset && text.size() >= 10 &&
-        (format_exact(time.local).starts_with(text) && (text.size() == 10 || text.size() >= 19))) {
-        return time;
+    if (text.find_first_not_of("0123456789") == 4 && (text.size() == 10 || text.size() >= 19)) {
+        const Timestamp time = read_stored_time(text);
+        if (time.local >= first_instant && !time.offset && format_exact(time.local).starts_with(text)) {
+            return time;
+        }
     }
     std::string spelling(text);
     const bool month_first = style == 101 || style == 110;

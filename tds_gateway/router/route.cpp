@@ -7,7 +7,7 @@
 namespace scd::router {
 namespace {
 
-constexpr int max_nesting = 8;  // of dynamic SQL; a deeper call is left to the wrappers
+constexpr int deepest_split = 8;  // of dynamic SQL; a deeper call is left to the wrappers
 
 Route route_at(std::string_view sql, const Scope& scope, int nesting);
 
@@ -38,7 +38,7 @@ std::optional<sql::Tokens> exec_at(const Clause& clause, bool is_first, const Sc
     if (!head->name.is_system("sp_executesql") && !head->name.is_system("sp_describe_first_result_set")) {
         return std::nullopt;
     }
-    const auto text = nesting < max_nesting ? statement_argument(arguments, scope) : std::nullopt;
+    const auto text = nesting < deepest_split ? statement_argument(arguments, scope) : std::nullopt;
     return text && route_at(*text, {}, nesting + 1) == Route::Split ? std::optional(after_keyword) : std::nullopt;
 }
 
@@ -78,7 +78,9 @@ Route route_of_clauses(const std::vector<Clause>& clauses, const Scope& scope, i
 bool holds_call(std::string_view sql, const Scope& scope, int nesting) {
     constexpr size_t longest_head = 16;  // EXEC @rc = server.db.sys.sp_executesql;1 @stmt = N'...'
     try {
-        for (bool is_first = true; const auto token = sql::take_token(sql); is_first = is_first && token->is(";")) {
+        bool has_begun = false;
+        while (const auto token = sql::take_token(sql)) {
+            const bool is_first = !std::exchange(has_begun, has_begun || !token->is(";"));
             if (!is_first && !token->is("EXEC") && !token->is("EXECUTE") && !token->is("CALL")) {
                 continue;
             }
