@@ -11,6 +11,9 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
+# Most of a file's compile time goes to the same few headers, so a folder's files are compiled together.
+option(CMAKE_UNITY_BUILD "Compile several source files at a time" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 option(SCD_WERROR "Treat compiler warnings as errors" OFF)
 option(SCD_TESTS "Build the unit tests" ON)
 option(SCD_FUZZ "Build the libFuzzer targets; needs Clang" OFF)

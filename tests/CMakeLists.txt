@@ -2,6 +2,7 @@ find_package(doctest REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${sources} fuzz/targets.cpp)
+set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(unit-tests PRIVATE SCD_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs"
                            SCD_GOLDEN="${CMAKE_CURRENT_SOURCE_DIR}/golden")
 target_link_libraries(unit-tests PRIVATE gateway_doctor scd_embedded doctest::doctest)
@@ -24,4 +25,5 @@ else()
   file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*_fuzzer.cpp)
   add_library(fuzzer_entries OBJECT EXCLUDE_FROM_ALL ${fuzzers})
   target_link_libraries(fuzzer_entries PRIVATE scd_definition)
+  set_target_properties(fuzzer_entries PROPERTIES UNITY_BUILD OFF)
 endif()

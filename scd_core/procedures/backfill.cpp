@@ -151,7 +151,7 @@ std::vector<std::string> settled_columns(Session& session, const Source& source,
     return settled;
 }
 
-std::vector<Column> count_columns() {
+std::vector<Column> backfill_columns() {
     return {{"members", int_type}, {"updated_versions", int_type}, {"new_versions", int_type}};
 }
 
@@ -171,7 +171,7 @@ Report backfill(Session& session, const BackfillCall& call) {
             }
         }
         const Row counts{run.entry.counts.changed_members, plan.closes + plan.rewrites, plan.inserts};
-        Report report{.results = {{count_columns(), {counts}}}, .outputs = counts};
+        Report report{.results = {{backfill_columns(), {counts}}}, .outputs = counts};
         guard_history(session, reading, plan, call, report);
         run.entry.backfilled = join(settled_columns(session, source, run.log, call, report), ", ", sql::quote_name);
         run.finish(report);
@@ -185,7 +185,7 @@ CoreProcedure backfill_procedure() {
     return declare_procedure(
         "BackfillAttribute",
         "Fills columns on existing versions from their own history, splitting the versions that it cuts through.",
-        backfill, count_columns());
+        backfill, backfill_columns());
 }
 
 }  // namespace scd

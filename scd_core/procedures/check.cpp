@@ -78,13 +78,13 @@ int64_t check_versions(Session& session, const Binding& binding, const Check& ch
     return violations;
 }
 
-std::vector<Column> count_columns() { return {{"check_name", nvarchar_type(30)}, {"violations", bigint_type}}; }
+std::vector<Column> check_columns() { return {{"check_name", nvarchar_type(30)}, {"violations", bigint_type}}; }
 
 Report check_dimension(Session& session, const CheckCall& call) {
     return session.transact(/*commits=*/false, [&] {
         const Registration registration = lock_dimension(session, call.dimension, Intent::Read);
         const Binding binding = bind_visible(session, registration.definition);
-        ResultSet counts{count_columns()};
+        ResultSet counts{check_columns()};
         ResultSet samples{{{"check_name", nvarchar_type(30)},
                            {"member", nvarchar_type()},
                            {"surrogate_key", bigint_type},
@@ -121,7 +121,7 @@ Report check_dimension(Session& session, const CheckCall& call) {
 CoreProcedure check_procedure() {
     return declare_procedure("CheckDimension",
                              "Counts the rows that break each rule of a sound history, then lists samples.",
-                             check_dimension, count_columns());
+                             check_dimension, check_columns());
 }
 
 }  // namespace scd

@@ -147,7 +147,7 @@ Facts bind_facts(Session& session, const Binding& binding, const FactKeysCall& c
     return facts;
 }
 
-std::vector<Column> count_columns() {
+std::vector<Column> keying_columns() {
     return {{"fact_rows", bigint_type}, {"keys_changed", bigint_type}, {"unknown_rows", bigint_type}};
 }
 
@@ -179,7 +179,7 @@ public:
             refuse_without_unknown_member();
         }
         report.outputs = {totals.facts, totals.changed, totals.unknown};
-        report.results.push_back({count_columns(), {report.outputs}});
+        report.results.push_back({keying_columns(), {report.outputs}});
         return report;
     }
 
@@ -357,7 +357,7 @@ CoreProcedure fact_keys_procedure() {
     return declare_procedure(
         "AssignFactKeys",
         "Gives each fact the surrogate key of the version in effect at its time, or the unknown member's.",
-        assign_fact_keys, count_columns());
+        assign_fact_keys, keying_columns());
 }
 
 }  // namespace scd

@@ -58,7 +58,7 @@ bool may_depend_on(Session& session, const Definition& later, const Definition& 
            may_read_any_table(session, later);
 }
 
-std::vector<Column> count_columns() {
+std::vector<Column> load_all_columns() {
     std::vector<Column> columns = summary_columns(Definition().noun);
     columns.insert(columns.begin(), {"dimension", nvarchar_type(128)});
     return columns;
@@ -67,7 +67,7 @@ std::vector<Column> count_columns() {
 Report load_all(Session& session, const LoadAllCall& call) {
     return session.transact(call.executes(), [&] {
         const std::vector<Registration> dimensions = dimensions_to_load(session, call);
-        Report all{.results = {{count_columns()}}};
+        Report all{.results = {{load_all_columns()}}};
         for (auto dimension = dimensions.begin(); dimension != dimensions.end(); ++dimension) {
             const auto needs_its_rows = [&](const Registration& later) {
                 return may_depend_on(session, later.definition, dimension->definition);
@@ -94,7 +94,7 @@ Report load_all(Session& session, const LoadAllCall& call) {
 CoreProcedure load_all_procedure() {
     return declare_procedure("LoadAll",
                              "Loads several dimensions in one transaction, and returns a row of counts for each.",
-                             load_all, count_columns());
+                             load_all, load_all_columns());
 }
 
 }  // namespace scd

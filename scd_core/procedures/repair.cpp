@@ -103,7 +103,7 @@ Source faulty_members(const Binding& binding) {
     return source;
 }
 
-std::vector<Column> count_columns() {
+std::vector<Column> repair_columns() {
     return {{"keys_replaced", int_type}, {"members", int_type}, {"updated_versions", int_type}};
 }
 
@@ -128,7 +128,7 @@ Report repair(Session& session, const RepairCall& call) {
         const Reading reading(binding, source);
         const Plan& plan = run.plan(reading, capture(session, reading, run.clock), {plan_repair});
         report.outputs = {replaced, run.entry.counts.changed_members, plan.closes + plan.rewrites};
-        report.results.push_back({count_columns(), {report.outputs}});
+        report.results.push_back({repair_columns(), {report.outputs}});
         if (const int64_t unknown = run.entry.counts.unknown_ends; unknown > 0) {
             report.messages.push_back(
                 fmt::format("{} members' last versions end before they start, and nothing says when they really ended. "
@@ -148,7 +148,7 @@ Report repair(Session& session, const RepairCall& call) {
 CoreProcedure repair_procedure() {
     return declare_procedure("RepairDimension",
                              "Mends the faults that have one right answer. It previews unless told to execute.", repair,
-                             count_columns());
+                             repair_columns());
 }
 
 }  // namespace scd

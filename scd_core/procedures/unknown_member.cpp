@@ -113,7 +113,7 @@ std::vector<Column> as_readable(std::vector<Column> columns) {
     return columns;
 }
 
-std::vector<Column> first_columns(Session& session, const UnknownMemberCall& call) {
+std::vector<Column> unknown_member_columns(Session& session, const UnknownMemberCall& call) {
     if (call.dimension.empty()) {
         return {};
     }
@@ -147,7 +147,7 @@ Report load_unknown_member(Session& session, const UnknownMemberCall& call) {
 CoreProcedure unknown_member_procedure() {
     return declare_procedure("LoadUnknownMember",
                              "Adds the unknown member, for facts without a version, if it is missing, and returns it.",
-                             load_unknown_member, first_columns);
+                             load_unknown_member, unknown_member_columns);
 }
 
 }  // namespace scd

@@ -10,7 +10,7 @@ namespace {
 
 using enum TypeKind;
 
-constexpr const char* binary_collation = "Latin1_General_BIN2";
+constexpr const char* binary_collation_name = "Latin1_General_BIN2";
 constexpr SqlType short_text{VarChar, 40};
 
 SqlType wide_type_for(const SqlType& text) {
@@ -21,7 +21,7 @@ SqlType wide_type_for(const SqlType& text) {
 Sql binary_collate_for(const Sql& expression) {
     const std::string text = expression.text();
     const auto is_collate = [](const Token& token) { return token.is("COLLATE"); };
-    return only_if(std::ranges::none_of(tokenize(text), is_collate), collate(binary_collation));
+    return only_if(std::ranges::none_of(tokenize(text), is_collate), collate(binary_collation_name));
 }
 
 Sql without_space_around(const Sql& text) {
@@ -134,7 +134,7 @@ Operand trimmed(const Operand& text) {
             THEN {text}
             ELSE {trimmed} END)",
                 {{"text", wide}, {"trimmed", without_space_around(wide)}}),
-            type, binary_collation};
+            type, binary_collation_name};
 }
 
 Operand trimmed_date(const Operand& text, DateOrder order) {
@@ -153,7 +153,7 @@ Operand trimmed_date(const Operand& text, DateOrder order) {
                 {branches}
                 ELSE {date} END AS {type}){collate})",
         {{"date", date}, {"collate", binary_collate_for(date)}, {"branches", lines(branches)}, {"type", type}});
-    return {without_space_around(reordered), type, binary_collation};
+    return {without_space_around(reordered), type, binary_collation_name};
 }
 
 Operand as_lossless_text(const Operand& value) {

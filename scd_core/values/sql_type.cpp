@@ -54,7 +54,8 @@ std::string type_name(const SqlType& type) {
     if (type.has_time_scale()) {
         return fmt::format("{}({})", found->first, type.scale);
     }
-    return type.kind == Decimal ? fmt::format("decimal({},{})", type.precision, type.scale) : std::string(found->first);
+    return type.kind == TypeKind::Decimal ? fmt::format("decimal({},{})", type.precision, type.scale)
+                                          : std::string(found->first);
 }
 
 }  // namespace scd

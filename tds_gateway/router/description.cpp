@@ -6,18 +6,18 @@
 namespace scd::router {
 namespace {
 
-using enum TypeKind;
-
 constexpr SqlType sysname = nvarchar_type(128);
-constexpr SqlType smallint{SmallInt};
-constexpr SqlType tinyint{TinyInt};
+constexpr SqlType smallint{TypeKind::SmallInt};
+constexpr SqlType tinyint{TypeKind::TinyInt};
 
 std::vector<std::pair<Column, Value>> describe(const Column& column, int64_t ordinal, const tds::Collation& collation,
                                                const Value& collation_name) {
     const tds::WireType wire = tds::wire_type(column.type, collation);
     const SqlType type = tds::sql_type(wire);
     const values::SystemType system = values::system_type(type);
-    const int64_t tds_length = type.kind == Decimal ? 17 : type.length == max_length ? wire.size : system.size;
+    const int64_t tds_length = type.kind == TypeKind::Decimal ? 17
+                               : type.length == max_length    ? wire.size
+                                                              : system.size;
     const auto if_text = [&](const Value& value) { return type.is_text() ? value : Value(); };
     const Value no = int64_t{0};
     return {

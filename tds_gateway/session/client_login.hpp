@@ -18,6 +18,8 @@ struct Applicant {
 // Encryption is required, unless there is no `tls`: then it is declined, as on the loopback bridge.
 Task<Applicant> receive_login(Channel& client, const transport::TlsContext* tls);
 
+inline constexpr int gateway_error = 50000;
+
 // A login is refused with this message.
 class LoginRefused : public Error {
 public:

@@ -16,7 +16,6 @@ namespace {
 
 using namespace service;
 
-constexpr int gateway_error = 50000;
 constexpr int too_many_connections = 17809;
 constexpr int no_such_database = 4060;
 

@@ -15,7 +15,6 @@ using tds::TokenType;
 using namespace transport;
 
 constexpr int max_redirects = 3;
-constexpr int gateway_error = 50000;
 
 // Closes the channel unless it has been taken.
 struct Attempt {
