@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "scd_core/definition/placeholder.hpp"
 #include "scd_core/definition/visibility.hpp"
+#include "scd_core/sql/lexer.hpp"
+#include "scd_core/values/hex.hpp"
 #include "scd_core/values/text.hpp"
 
 namespace scd {
@@ -36,6 +39,13 @@ Sql flag_constant(const std::optional<Field>& flag, const Value& value) {
     }
 }
 
+Sql key_constant(const Value& typed, const SqlType& type) {
+    const std::string text = to_text(typed);
+    const std::optional<Bytes> bytes =
+        type.is_binary() && text.starts_with("0x") ? from_hex(text.substr(2)) : std::nullopt;
+    return bytes ? sql::value(*bytes) : type.is_text() ? sql::value(text) : sql::cast(sql::value(text), type);
+}
+
 class Binder {
 public:
     Binder(Session& session, const Definition& definition, Problems& problems)
@@ -49,8 +59,10 @@ public:
             problems_.throw_if_any();
         }
         binding_.target = std::move(target.value());
-        bind_keys();
+        bind_surrogate_key();
+        bind_business_key();
         bind_attributes();
+        bind_source_rules();
         bind_roles();
         bind_times();
         bind_flag_values();
@@ -119,16 +131,41 @@ private:
         return field;
     }
 
-    void bind_keys() {
-        const auto surrogate = claim_one(definition_.surrogate_key, Home::Target, is_whole_number, "an integer");
-        binding_.identity.column = surrogate.value_or(Field());
-        if (definition_.unknown_key) {
-            binding_.identity.special_keys = *definition_.unknown_key;
+    void bind_surrogate_key() {
+        const auto surrogate = claim_one(definition_.surrogate_key, Home::Target, can_be_key, "a type for a key");
+        Identity& identity = binding_.identity;
+        const Field& column = identity.column = surrogate.value_or(Field());
+        const auto map = std::ranges::find_if(
+            *definition_.map, [&](const Assignment& each) { return same_name(each.column, column.name); });
+        const bool has_map = map != definition_.map->end();
+        identity.generator = has_map && is_new_id(map->expression) ? map->expression : Sql();
+        identity.is_mapped = has_map && identity.generator.empty();
+        identity.is_numbered = is_whole_number(column.type) && !has_map;
+        if (has_map && column.identity) {
+            problems_.add("@Map: {} is filled by the warehouse, so a load cannot write it.", column.name);
         }
+        problems_.guard(definition_.unknown_key.parameter, [&] { bind_special_keys(identity); });
         if (surrogate && binding_.control) {
             problems_.guard(definition_.control_table.parameter,
-                            [&] { require_column(*binding_.control, surrogate->name); });
+                            [&] { require_column(*binding_.control, column.name); });
         }
+    }
+
+    void bind_special_keys(Identity& identity) const {
+        const SqlType& type = identity.column.type;
+        const auto& given = definition_.unknown_key;
+        if (is_whole_number(type)) {
+            identity.special_numbers = given ? parse_integers(given.text) : identity.special_numbers;
+            identity.special_keys = sql::each(identity.special_numbers, std::identity());
+        } else if (given && !given->empty()) {
+            identity.special_keys = sql::each(*given, [&](const Value& key) { return key_constant(key, type); });
+        } else {
+            identity.special_keys = {type.is_text() ? "N'-1'"
+                                                    : sql::cast(placeholder_for(identity.column, true), type)};
+        }
+    }
+
+    void bind_business_key() {
         const Names& names = definition_.business_key;
         each(names, [&](const std::string& name) {
             Input key{claim(names.parameter, name), sql::numbered("k", binding_.key.size() + 1), true};
@@ -162,12 +199,33 @@ private:
              name.value_or("The right side"));
     }
 
+    static void refuse_link(const Input& input) {
+        if (!input.follows.empty()) {
+            fail("{} is filled by @Follows, and has no value in the source.", input.shown);
+        }
+    }
+
     void bind_attributes() {
         for (const Group group : all_groups) {
             const Names& names = definition_.attributes[group];
             each(names, [&](const std::string& name) { add_attribute(names.parameter, name, group); });
         }
+        if (const Identity& identity = binding_.identity; identity.is_mapped) {
+            binding_.attributes.push_back({identity.column,
+                                           attribute_slot(binding_.attributes.size() + 1, identity.column.name), false,
+                                           Untracked});
+        }
+        each(definition_.follows, [&](const Followed& followed) {
+            Input& link = contains_name(*definition_.attributes[Type2], followed.column)
+                              ? input_named(followed.column)
+                              : add_attribute(definition_.follows.parameter, followed.column, Type2);
+            link.follows = followed.dimension;
+        });
         each(definition_.map, [&](const Assignment& map) {
+            if (!binding_.identity.generator.empty() && same_name(map.column, binding_.identity.column.name)) {
+                return;
+            }
+            refuse_link(input_named(map.column));
             if (!std::exchange(input_named(map.column).expression, map.expression).empty()) {
                 fail("{} is mapped twice.", map.column);
             }
@@ -175,9 +233,45 @@ private:
         // Type 6 is Type 1 with another column's source.
         each(definition_.type6, [&](const Assignment& pair) {
             const Input of = input_named(bare_name(pair.expression));
+            refuse_link(of);
             Input& copy = add_attribute(definition_.type6.parameter, pair.column, Type1);
             copy.expression = of.expression.empty() ? of.quoted() : of.expression;
             copy.copy_of = of.name;
+        });
+    }
+
+    void add_extra(const Sql& expression, const std::string& name, const std::string& finds) {
+        const std::vector<std::string> types = parse_names(definition_.extra_types);
+        const size_t place = binding_.extras.size();
+        Input& extra = binding_.extras.emplace_back();
+        extra.name = "scd_" + name;
+        extra.shown = bare_name(expression).value_or(expression.text());
+        extra.type = place < types.size() ? sql::parse_type(types[place]) : SqlType();
+        extra.slot = sql::numbered("x", place + 1);
+        extra.expression = expression;
+        extra.finds = finds;
+    }
+
+    void bind_source_rules() {
+        each(definition_.keep_when_null, [&](const std::string& name) {
+            const Input& input = input_named(name);
+            if (input.is_key || binding_.identity.is(input)) {
+                fail("{} is a key, which every row must have.", input.shown);
+            }
+            for (Input& attribute : binding_.attributes) {
+                attribute.is_sparse = attribute.is_sparse || &attribute == &input || attribute.copy_of == input.name;
+            }
+        });
+        each(definition_.delete_scope,
+             [&](const std::string& name) { refuse_link(binding_.delete_scope.emplace_back(input_named(name))); });
+        for (const Sql& column : *definition_.sequence) {
+            add_extra(column, fmt::format("sequence{}", binding_.extras.size() + 1), "");
+        }
+        each(definition_.follows, [&](const Followed& followed) {
+            const Input& link = input_named(followed.column);
+            for (size_t at = 0; at < followed.business_key.size(); ++at) {
+                add_extra(followed.business_key[at], fmt::format("{}{}", link.name, at + 1), link.name);
+            }
         });
     }
 
@@ -222,11 +316,13 @@ private:
     void bind_derived() {
         each(definition_.type3, [&](const Assignment& pair) {
             const Input& of = input_named(bare_name(pair.expression));
+            refuse_link(of);
             if (of.is_key || of.group == Type0 || of.group == Untracked) {
                 fail("{} never changes or is not compared, so it has no previous value.", of.name);
             }
-            if (of.group != Type2 && definition_.is_feed()) {
-                fail("In a feed {} must be Type 2: a late event can change which value came before.", of.name);
+            if (of.group != Type2 && !definition_.is_snapshot()) {
+                fail("In a feed or a history {} must be Type 2: a late event can change which value came before.",
+                     of.name);
             }
             binding_.previous.push_back({claim(definition_.type3.parameter, pair.column), of,
                                          sql::numbered("p", binding_.previous.size() + 1)});
@@ -243,11 +339,6 @@ private:
     Binding binding_;
     std::map<std::string, std::string> claims_;  // the parameter that names each column
 };
-
-std::string date_format_of(const Definition& definition) {
-    const std::array<std::string, 4> by_order{definition.date_format, "mdy", "dmy", "ymd"};
-    return by_order[static_cast<size_t>(definition.date_order)];
-}
 
 }  // namespace
 
@@ -273,9 +364,14 @@ Field require_column(const Table& table, const std::string& name) {
     return {*column, false, column->name == to_lower(column->name) ? name : column->name};
 }
 
+void use_date_format(Session& session, const Definition& definition) {
+    const std::array<std::string, 4> by_order{definition.date_format, "mdy", "dmy", "ymd"};
+    session.warehouse().use_date_format(by_order[static_cast<size_t>(definition.date_order)]);
+}
+
 Binding bind(Session& session, const Definition& definition, Problems& problems) {
     problems.add_all(definition.unreadable);
-    session.warehouse().use_date_format(date_format_of(definition));
+    use_date_format(session, definition);
     return Binder(session, definition, problems).bind();
 }
 

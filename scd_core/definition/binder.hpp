@@ -9,6 +9,8 @@ namespace scd {
 Table require_table(Session& session, const TableName& name);
 Field require_column(const Table& table, const std::string& name);
 
+void use_date_format(Session& session, const Definition& definition);
+
 // Finds the definition's own tables and columns, and notes what is wrong. Throws at once if a table is missing.
 // From here on the session runs under the definition's DATEFORMAT.
 Binding bind(Session& session, const Definition& definition, Problems& problems);

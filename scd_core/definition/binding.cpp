@@ -13,12 +13,29 @@ Instant latest_time_of(const SqlType& type) {
 
 }  // namespace
 
+Sql RoleField::stored(const Sql& value) const {
+    if (spec.is_flag() && field.type.is_text()) {
+        return sql::choose(value + " = 1", "'True'", "'False'");
+    }
+    const bool is_yyyymmdd = (role == ValidFrom || role == ValidTo) && !field.type.has_date();
+    return sql::cast(is_yyyymmdd ? sql::call("CONVERT", {"char(8)", sql::cast(value, date_type), 112}) : value,
+                     field.type);
+}
+
 std::vector<const Input*> Binding::inputs() const {
     std::vector<const Input*> all;
     for (const auto* list : {&key.columns, &attributes}) {
         for (const Input& input : *list) {
             all.push_back(&input);
         }
+    }
+    return all;
+}
+
+std::vector<const Input*> Binding::captured() const {
+    std::vector<const Input*> all = inputs();
+    for (const Input& extra : extras) {
+        all.push_back(&extra);
     }
     return all;
 }
@@ -86,13 +103,19 @@ bool Binding::follows_from_inputs(const ComputedField& field) const {
            std::ranges::none_of(role_fields(), [&](const RoleField& each) { return is_read(each.field); });
 }
 
+bool Binding::outlasts_close(const ComputedField& field) const {
+    return follows_from_inputs(field) ||
+           (roles[ValidFrom] && same_name(bare_name(field.expression).value_or(""), roles[ValidFrom]->name));
+}
+
 Policy Binding::policy() const {
     Policy policy{.grain = grain,
                   .inclusive_ends = definition.has_inclusive_ends(),
                   .tombstones = definition.deletes == Deletes::Tombstone,
+                  .ignores_deletes = definition.deletes == Deletes::Ignore,
                   .refuses_type0_changes = definition.type0_changes == Type0Changes::Refuse,
                   .has_untracked = !inputs_of(Untracked).empty(),
-                  .withdraws_rows = definition.is_feed(),
+                  .withdraws_rows = definition.withdraws_rows(),
                   .first_valid_from = roles[ValidFrom] ? first_valid_from : first_instant};
     policy.latest_tick = open_end         ? grain.previous(*open_end)
                          : roles[ValidTo] ? latest_time_of(roles[ValidTo]->type)
@@ -104,6 +127,9 @@ Policy Binding::policy() const {
 }
 
 Sql Binding::versions() const {
+    if (!identity.exists()) {
+        return target.name;
+    }
     const Sql id = identity.in("d");
     const Sql is_member =
         identity.column.nullable ? sql::any_of({identity.is_ordinary(id), id + " IS NULL"}) : identity.is_ordinary(id);
@@ -134,11 +160,29 @@ Sql Binding::versions() const {
                 {"is_member", is_member}});
 }
 
-Sql Binding::stored_open_end() const { return open_end ? sql::cast(*open_end, roles[ValidTo].value().type) : "NULL"; }
+Sql Binding::stored_open_end() const {
+    return open_end ? RoleField{ValidTo, spec_of(ValidTo), roles[ValidTo].value()}.stored(*open_end) : "NULL";
+}
+
+Sql Binding::id_of(const Sql& alias) const {
+    return identity.is_numbered
+               ? identity.in(alias)
+               : sql::call("COALESCE", {plain_time(ValidFrom, alias), sql::cast("'00010101'", dialect.finest_time())});
+}
+
+Sql Binding::address_of(const Sql& alias) const {
+    return sql::list(
+        {sql::as(id_of(alias), "scd_key"), sql::only_if(!identity.is_numbered, key.as_slots(key.in(alias)))});
+}
+
+Sql Binding::points_at(const Sql& pointer, const Sql& alias) const {
+    return sql::all_of({sql::only_if(!identity.is_numbered, are_equal(key.slots_in(pointer), key.in(alias))),
+                        pointer + ".scd_key = " + id_of(alias)});
+}
 
 Sql Binding::is_open(const Sql& alias) const {
     if (!roles[ValidTo]) {
-        return "1 = 1";
+        return roles[CurrentFlag] ? is_flagged(alias) : "1 = 1";
     }
     const Sql end = roles[ValidTo]->in(alias);
     return open_end ? sql::any_of({end + " IS NULL", end + " >= " + stored_open_end()}) : end + " IS NULL";
@@ -149,12 +193,12 @@ Sql Binding::is_flagged(const Sql& alias) const {
 }
 
 Sql Binding::is_current(const Sql& alias) const {
-    return sql::all_of({is_open(alias), sql::only_if(roles[CurrentFlag].has_value(), is_flagged(alias)),
+    return sql::all_of({is_open(alias), sql::only_if(roles[CurrentFlag] && roles[ValidTo], is_flagged(alias)),
                         sql::only_if(control.has_value(), alias + ".scd_control_key IS NOT NULL")});
 }
 
 Sql Binding::is_set(Role flag, const Sql& alias) const {
-    return roles[flag] ? roles[flag]->in(alias) + " = 1" : "1 = 0";
+    return roles[flag] ? roles[flag]->in(alias) + (roles[flag]->type.is_text() ? " = 'True'" : " = 1") : "1 = 0";
 }
 
 Sql Binding::is_real(const Sql& alias) const {
@@ -169,20 +213,25 @@ Sql Binding::is_real(const Sql& alias) const {
 
 Sql Binding::plain_time(Role date, const Sql& alias) const {
     const std::optional<Field>& field = roles[date];
+    if (field && !field->type.has_date()) {
+        const Sql day("CASE WHEN {day} BETWEEN 10000101 AND 99991231 THEN TRY_CAST(CAST({day} AS char(8)) AS date) END",
+                      {{"day", field->in(alias)}});
+        return sql::as_plain_time(day, date_type, dialect);
+    }
     return sql::as_plain_time(field ? field->in(alias) : "NULL", field ? field->type : SqlType(), dialect);
 }
 
 Sql Binding::along_member(const Sql& function) const {
     const Sql by_time =
         !roles[ValidFrom]
-            ? Sql()
+            ? sql::only_if(is_flag_only(), sql::choose(is_open("t"), 1, 0))
             : sql::list({roles[ValidFrom]->in("t"), sql::choose(is_open("t"), 1, 0), roles[ValidTo].value().in("t")});
     return Sql(R"(
         {function} OVER (PARTITION BY {member}
             ORDER BY {order}))",
                {{"function", function},
                 {"member", sql::list(key.in("t"))},
-                {"order", sql::list({by_time, identity.in("t")})}});
+                {"order", sql::list({by_time, identity.exists() ? identity.in("t") : key.in("t")[0]})}});
 }
 
 Sql has_value(const Sql& flag, const Sql& constant) {

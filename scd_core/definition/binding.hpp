@@ -9,6 +9,11 @@ struct RoleField {
     Role role;
     const RoleSpec& spec;
     const Field& field;
+
+    // The planner gives its value outright, as a number.
+    [[nodiscard]] bool is_flag_or_number() const { return spec.is_flag() || is_number(role); }
+    // A value of its role, as the column holds it: a date may be yyyymmdd, and a flag True or False.
+    [[nodiscard]] Sql stored(const Sql& value) const;
 };
 
 // A definition, tied to the dimension's own tables as they are now. It knows nothing of the source.
@@ -22,6 +27,9 @@ struct Binding {
     Identity identity;
     BusinessKey key;
     std::vector<Input> attributes;
+    // Source values that no column of the dimension holds: those of @Sequence, and the references of @Follows.
+    std::vector<Input> extras;
+    std::vector<Input> delete_scope;
     std::vector<ComputedField> computed;
     std::vector<PreviousField> previous;
     PerRole<std::optional<Field>> roles;
@@ -36,7 +44,8 @@ struct Binding {
         return field.in_control ? control.value() : target;
     }
 
-    [[nodiscard]] std::vector<const Input*> inputs() const;  // the key's, then the attributes
+    [[nodiscard]] std::vector<const Input*> inputs() const;    // the key's, then the attributes
+    [[nodiscard]] std::vector<const Input*> captured() const;  // those, then the extras
     [[nodiscard]] std::vector<const Input*> inputs_of(Group group) const;
     [[nodiscard]] std::vector<RoleField> role_fields() const;
     [[nodiscard]] std::vector<RoleField> numbers() const;
@@ -44,6 +53,10 @@ struct Binding {
     [[nodiscard]] std::vector<OutsideField> outside_fields() const;
     // True of a hash of attributes, which stays right when its row is merely closed.
     [[nodiscard]] bool follows_from_inputs(const ComputedField& field) const;
+    // True also of a copy of the version's start.
+    [[nodiscard]] bool outlasts_close(const ComputedField& field) const;
+    [[nodiscard]] bool keeps_history() const { return roles[ValidFrom] || roles[CurrentFlag]; }
+    [[nodiscard]] bool is_flag_only() const { return !roles[ValidFrom] && roles[CurrentFlag]; }
     // The planner's rules, as far as the definition settles them.
     [[nodiscard]] Policy policy() const;
 
@@ -59,6 +72,11 @@ struct Binding {
     [[nodiscard]] Sql is_real(const Sql& alias) const;
     [[nodiscard]] Sql plain_time(Role date, const Sql& alias) const;
     [[nodiscard]] Sql stored_open_end() const;
+    // The VersionId: the surrogate key, or else the start, which tells only a member's own versions apart.
+    [[nodiscard]] Sql id_of(const Sql& alias) const;
+    // Our tables point at a version with its id in scd_key and, unless the keys are numbered, its key's slots.
+    [[nodiscard]] Sql address_of(const Sql& alias) const;
+    [[nodiscard]] Sql points_at(const Sql& pointer, const Sql& alias) const;
     // A window function over each member's versions, aliased t, in order of time.
     [[nodiscard]] Sql along_member(const Sql& function) const;
 };

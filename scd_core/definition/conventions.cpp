@@ -9,23 +9,34 @@ namespace {
 // True if the open end fits.
 bool check_open_end(Session& session, const Binding& binding, Instant now, Problems& problems) {
     const Field& field = binding[ValidTo].value();
+    const bool is_yyyymmdd = !field.type.has_date();
     const Sql end = field.in("t");
     const std::string table = binding.target.name.shown();
     const Sql is_declared = has_value(end, binding.stored_open_end());
     // A change dated far ahead also ends a version there, but then another version starts.
     const Sql looks_open(R"(
-        {end} >= {far_ahead} AND {is_not_declared}
+        {end_time} >= {far_ahead} AND {is_not_declared}
         AND NOT EXISTS (SELECT 1 FROM {versions} AS n WHERE {is_same_member} AND {next_start} >= {end}))",
                          {{"end", end},
+                          {"end_time", is_yyyymmdd ? binding.plain_time(ValidTo, "t") : end},
                           {"far_ahead", now + beyond_real_ends},
                           {"is_not_declared", sql::is_not(is_declared)},
                           {"versions", binding.versions()},
                           {"is_same_member", are_equal(binding.key.in("n"), binding.key.in("t"))},
                           {"next_start", binding[ValidFrom].value().in("n")}});
     const auto occurs = [&](const Sql& condition) { return has_versions(session, binding, condition); };
-    if (const auto other = commonest(session, binding, field, looks_open);
-        other && (!binding.open_end || to_instant(*other) < binding.open_end || !occurs(is_declared))) {
-        problems.add("Current versions in {0} end at {1}. Say so: @OpenEnd = '{1}'.", table, to_text(*other));
+    if (const auto odd = is_yyyymmdd
+                             ? commonest(session, binding, field,
+                                         end + " IS NOT NULL AND " + binding.plain_time(ValidTo, "t") + " IS NULL")
+                             : std::nullopt) {
+        problems.add(
+            "{} holds {}, which is no date as yyyymmdd. For current versions, use NULL or a day such as 99991231.",
+            field.shown, to_text(*odd));
+        return false;
+    }
+    if (const auto other = commonest_time(session, binding, ValidTo, looks_open);
+        other && (!binding.open_end || other->utc() < binding.open_end || !occurs(is_declared))) {
+        problems.add("Current versions in {0} end at {1}. Say so: @OpenEnd = '{1}'.", table, format_timestamp(*other));
         return false;
     }
     if (binding.open_end && !binding.control && occurs(end + " IS NULL") && !occurs(is_declared)) {
@@ -39,18 +50,13 @@ void check_flag(Session& session, const Binding& binding, Problems& problems) {
     const Field& field = binding[CurrentFlag].value();
     const Sql flag = field.in("t");
     const Sql is_on = has_value(flag, binding.flag_on);
-    const Sql is_open = binding.is_open("t");
+    const Sql is_open = binding.is_flag_only() ? has_highest_key(binding) : binding.is_open("t");
     const Sql has_row = binding.control ? "t.scd_control_key IS NOT NULL" : "1 = 1";
-    int64_t strange = 0;
-    int64_t open = 0;
-    int64_t open_and_on = 0;
-    session.read(
-        {{sql::count_if(sql::is_not(sql::any_of({is_on, has_value(flag, binding.flag_off), flag + " IS NULL"}))),
-          &strange},
-         {sql::count_if(is_open), &open},
-         {sql::count_if(sql::all_of({is_open, is_on})), &open_and_on}},
-        versions_where(binding, has_row));
-    if (strange > 0 || (open > 0 && open_and_on == 0)) {
+    const auto occurs = [&](const Sql& condition) {
+        return has_versions(session, binding, sql::all_of({has_row, condition}));
+    };
+    if (occurs(sql::is_not(sql::any_of({is_on, has_value(flag, binding.flag_off), flag + " IS NULL"}))) ||
+        (!occurs(sql::all_of({is_open, is_on})) && occurs(is_open) && (!binding.is_flag_only() || occurs(is_on)))) {
         const auto usual = [&](const Sql& condition) {
             const auto value = commonest(session, binding, field, sql::all_of({has_row, condition}));
             return std::string(trim(to_text(value.value_or(Null()))));
@@ -73,6 +79,22 @@ std::optional<Value> commonest(Session& session, const Binding& binding, const F
                          ORDER BY COUNT(*) DESC)",
                          {{"versions", versions_where(binding, condition)}, {"value", field.in("t")}}));
     return is_found ? std::optional(value) : std::nullopt;
+}
+
+std::optional<Timestamp> commonest_time(Session& session, const Binding& binding, Role date, const Sql& condition) {
+    const std::optional<Value> value = commonest(session, binding, binding[date].value(), condition);
+    if (!value || is_null(*value)) {
+        return std::nullopt;
+    }
+    return binding[date]->type.has_date() ? std::get<Timestamp>(*value) : parse_timestamp(to_text(*value));
+}
+
+Sql has_highest_key(const Binding& binding) {
+    return Sql("{key} IN (SELECT MAX({other_key}) FROM {versions} AS n GROUP BY {member})",
+               {{"key", binding.identity.in("t")},
+                {"other_key", binding.identity.in("n")},
+                {"versions", binding.versions()},
+                {"member", sql::list(binding.key.in("n"))}});
 }
 
 void check_ends(Session& session, const Binding& binding, Problems& problems) {
@@ -100,7 +122,8 @@ Joints count_joints(Session& session, const Binding& binding) {
     SelectList counts{
         {sql::count_if(grain.is_day() ? "DATEDIFF(day, j.ends, j.next_start) = 0" : "j.ends = j.next_start"),
          &joints.equal},
-        {sql::count_if(is_next_tick(grain, "j.ends", "j.next_start")), &joints.one_tick_apart}};
+        {sql::count_if(is_next_tick(grain, "j.ends", "j.next_start")), &joints.one_tick_apart},
+        {sql::count_if("j.ends IS NULL OR j.ends > j.next_start"), &joints.overlapping}};
     if (grain.step() < std::chrono::seconds(1)) {
         counts.add(sql::count_if(R"(
             CASE WHEN DATEDIFF(day, j.ends, j.next_start) IN (0, 1)
@@ -133,7 +156,8 @@ void check_conventions(Session& session, const Binding& binding, Instant now, Pr
         }
     }
     // The flag is judged by which versions are open.
-    if (binding[ValidTo] && check_open_end(session, binding, now, problems) && binding[CurrentFlag]) {
+    if ((!binding[ValidTo] || check_open_end(session, binding, now, problems)) && binding[CurrentFlag] &&
+        (binding[ValidTo] || binding.identity.is_numbered)) {
         check_flag(session, binding, problems);
     }
 }

@@ -20,10 +20,10 @@ Parameters all_parameters_of(Definition& definition) {
 void Definition::declare_first(Parameters& parameters) {
     parameters.add("Target", target, "The dimension table, in this database.").required();
     parameters.add("Source", source, "The staging table or view.").required();
-    parameters
-        .add("SurrogateKey", surrogate_key,
-             "An integer column. Its values come from its IDENTITY or default, or else continue from its maximum.")
-        .required();
+    parameters.add(
+        "SurrogateKey", surrogate_key,
+        "The column that facts refer to, if there is one. Its IDENTITY, its default or @Map fills it; without "
+        "those, an integer continues from its maximum.");
     parameters.add("BusinessKey", business_key, "The target columns that identify a member.").required();
     parameters.add("Type1", attributes[Type1], "Columns that are overwritten on every version.");
     parameters.add("Type2", attributes[Type2], "Columns whose change makes a new version.");
@@ -55,12 +55,12 @@ void Definition::declare_first(Parameters& parameters) {
     parameters.add("ControlTable", control_table,
                    "A table that holds the dates, the flag and computed columns in the target's place, under the same "
                    "key columns.");
-    parameters.add("SourceKind", source_kind, {"SNAPSHOT", "FEED"},
-                   "A source row is a member's present state, or a dated event.");
+    parameters.add("SourceKind", source_kind, source_kinds,
+                   "A source row is a member's present state, a dated event, or a step in a member's whole timeline.");
     parameters.add("Deletes", deletes, {"IGNORE", "CLOSE", "TOMBSTONE"},
                    "What a deleted member gets: nothing, an end, or a last version with @DeletedFlag set.");
     add_role(parameters, *this, DeletedFlag);
-    parameters.add("DeleteWhen", delete_when, "In a feed, the condition that marks a delete.");
+    parameters.add("DeleteWhen", delete_when, "The condition that marks a source row as a delete.");
     parameters.add("AfterLoad", after_load,
                    "SQL run in the load's transaction. Its variables: the load's OUTPUT parameters, @RowsRead, "
                    "@RowsInserted, @RowsUpdated, @Message, @RunID and @TaskID.");
@@ -96,6 +96,17 @@ void Definition::declare_later(Parameters& parameters) {
     parameters.add("UnknownKey", unknown_key,
                    "The surrogate keys of the special rows, which no load touches; -1 if not given. The first is the "
                    "unknown member's.");
+    parameters.add("EndTime", end_time,
+                   "In a feed or a history, where a source row ends. An end that no row follows is a delete.");
+    parameters.add("Sequence", sequence, "Source columns that order a member's rows of one time. The last wins.");
+    parameters.add("KeepWhenNull", keep_when_null, "Columns in which a NULL from the source means unchanged.");
+    parameters.add(
+        "DeleteScope", delete_scope,
+        "Columns. A snapshot deletes an absent member only if it has rows with that member's values of them.");
+    parameters.add("Follows", follows,
+                   "column = Dimension(source columns): a Type 2 column that holds the surrogate key of that "
+                   "dimension's version in effect.");
+    parameters.add("ExtraTypes", extra_types, "").stored_only();
     parameters.add("ZonedSource", has_zoned_source, "").stored_only();
     parameters.add("DateFormat", date_format, "").stored_only();
 }

@@ -6,7 +6,8 @@
 
 namespace scd {
 
-enum class SourceKind { Snapshot, Feed };
+enum class SourceKind { Snapshot, Feed, History };
+inline const std::vector<std::string> source_kinds{"SNAPSHOT", "FEED", "HISTORY"};
 enum class Deletes { Ignore, Close, Tombstone };
 enum class GrainSetting { Column, Second, Day };
 enum class EndDate { Exclusive, Inclusive };
@@ -19,10 +20,11 @@ struct Definition {
 
     Spelled<TableName> target, control_table, current_table;
     OneName surrogate_key;
-    Spelled<std::vector<int64_t>> unknown_key;
+    Spelled<std::vector<Value>> unknown_key;
     Names business_key;
     PerGroup<Names> attributes;
     Assignments type3, type6, computed;
+    Spelled<std::vector<Followed>> follows;
     PerRole<OneName> roles;
 
     GrainSetting grain = GrainSetting::Column;
@@ -33,7 +35,9 @@ struct Definition {
     Spelled<TableName> source;
     SourceKind source_kind = SourceKind::Snapshot;
     Assignments map;
-    Expression change_time, delete_when, watermark;
+    Expression change_time, end_time, delete_when, watermark;
+    Expressions sequence;
+    Names keep_when_null, delete_scope;
     sql::DateOrder date_order = sql::DateOrder::Unstated;
     std::string clock = "LOCAL";
     int64_t lag_days = 0;
@@ -47,9 +51,10 @@ struct Definition {
     std::string noun = "member";
     Spelled<TableName> drop_in;
 
-    // No caller gives these two.
+    // No caller gives these three.
     bool has_zoned_source = false;  // the change time has an offset, which the calls that read no source must know
     std::string date_format;        // the DATEFORMAT of whoever made the definition, unless that was mdy
+    std::string extra_types;        // of Binding::extras, in which a feed remembers them
 
     Problems unreadable;  // of the arguments that could not be read
 
@@ -60,6 +65,8 @@ struct Definition {
     static Definition from_stored(std::string name, const Arguments& stored);
     [[nodiscard]] Arguments stored_form() const;
 
+    [[nodiscard]] bool is_snapshot() const { return source_kind == SourceKind::Snapshot; }
+    [[nodiscard]] bool withdraws_rows() const { return !is_snapshot() || follows.is_given(); }
     [[nodiscard]] bool is_feed() const { return source_kind == SourceKind::Feed; }
     [[nodiscard]] bool has_inclusive_ends() const { return end_date == EndDate::Inclusive; }
     // The target, the control table and the current table, whether given or not.

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "scd_core/definition/roles.hpp"
 #include "scd_core/values/text.hpp"
 
 namespace scd {
@@ -56,11 +57,20 @@ Sql are_not_null(const SqlList& values) {
 }
 
 Sql Identity::is_special(const Sql& key) const {
-    return key + " IN " + sql::subquery(sql::list(special_keys, std::identity()));
+    return exists() ? key + " IN " + sql::subquery(sql::list(special_keys)) : "1 = 0";
 }
 
 Sql Identity::is_ordinary(const Sql& key) const {
-    return sql::all_of(special_keys, [&](int64_t special) { return key + " <> " + special; });
+    return sql::all_of(special_keys,
+                       [&](const Sql& special) { return sql::only_if(exists(), key + " <> " + special); });
+}
+
+SqlType Identity::shown_type() const {
+    return !exists() || is_whole_number(column.type) ? bigint_type : nvarchar_type(400);
+}
+
+Sql Identity::shown(const Sql& key) const {
+    return column.type.is_binary() ? sql::call("CONVERT", {shown_type(), key, 1}) : sql::cast(key, shown_type());
 }
 
 }  // namespace scd

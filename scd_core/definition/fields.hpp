@@ -20,8 +20,11 @@ struct Input : Field {
     Sql slot;  // its name in our own tables, where the user's could clash with ours
     bool is_key = false;
     Group group = Type2;
-    Sql expression;       // over the source; empty for the column of the same name
-    std::string copy_of;  // Type 6: the column whose present value this holds
+    Sql expression;          // over the source; empty for the column of the same name
+    std::string copy_of;     // Type 6: the column whose present value this holds
+    bool is_sparse = false;  // NULL from the source means unchanged
+    std::string follows;     // the dimension whose surrogate key this holds
+    std::string finds;       // of a reference: the column with that key
 
     [[nodiscard]] Sql slot_in(const Sql& alias) const { return alias + "." + slot; }
     [[nodiscard]] sql::Operand captured(const Sql& alias) const { return {slot_in(alias), type, collation}; }
@@ -79,16 +82,26 @@ struct BusinessKey {
 Sql are_equal(const SqlList& left, const SqlList& right);
 Sql are_not_null(const SqlList& values);
 
-// What tells one version from another. The planner knows it only as a VersionId; here that is the surrogate key.
+// The surrogate key. Where it is a number that rises with each new row, it tells one version from another, and a range
+// names the rows that a load added. Otherwise a version is known by its business key and its start.
 struct Identity {
-    Field column;
-    std::vector<int64_t> special_keys{-1};  // of the rows that are no members, the unknown member first
+    Field column;  // without a name if there is none
+    bool is_numbered = true;
+    bool is_mapped = false;    // it is among the untracked attributes, but never rewritten
+    Sql generator;             // from @Map, if that needs no source row
+    SqlList special_keys{-1};  // constants, for the rows that are no members, the unknown member first
+    std::vector<int64_t> special_numbers{-1};
 
-    [[nodiscard]] Sql in(const Sql& alias) const { return column.in(alias); }
-    [[nodiscard]] int64_t unknown_key() const { return special_keys[0]; }
+    [[nodiscard]] bool exists() const { return !column.name.empty(); }
+    [[nodiscard]] bool is(const TableColumn& other) const { return other.name == column.name; }
+    [[nodiscard]] Sql in(const Sql& alias) const { return exists() ? column.in(alias) : "NULL"; }
+    [[nodiscard]] const Sql& unknown_key() const { return special_keys[0]; }
     // Of a key that is not NULL.
     [[nodiscard]] Sql is_special(const Sql& key) const;
     [[nodiscard]] Sql is_ordinary(const Sql& key) const;
+    // As results show it.
+    [[nodiscard]] SqlType shown_type() const;
+    [[nodiscard]] Sql shown(const Sql& key) const;
 };
 
 }  // namespace scd

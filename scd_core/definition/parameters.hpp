@@ -27,6 +27,7 @@ using OneName = Spelled<std::string>;
 using Names = Spelled<std::vector<std::string>>;
 using Assignments = Spelled<std::vector<Assignment>>;
 using Expression = Spelled<Sql>;
+using Expressions = Spelled<SqlList>;
 
 // Ties each parameter to the typed field that holds its argument. Help, binding, the wrappers and the stored form of
 // a definition all derive from this one declaration. What the field holds beforehand is the parameter's default.
@@ -88,7 +89,8 @@ private:
     static void parse(const std::string& text, std::vector<std::string>& names) { names = parse_names(text); }
     static void parse(const std::string& text, std::vector<Assignment>& pairs) { pairs = parse_assignments(text); }
     static void parse(const std::string& text, std::vector<Value>& constants) { constants = parse_constants(text); }
-    static void parse(const std::string& text, std::vector<int64_t>& numbers) { numbers = parse_integers(text); }
+    static void parse(const std::string& text, std::vector<Followed>& list) { list = parse_followed(text); }
+    static void parse(const std::string& text, SqlList& expressions) { expressions = parse_expressions(text); }
     static void parse(const std::string& text, TableName& table) { table = parse_table_name(text); }
     static void parse(const std::string& text, Sql& expression) { expression = parse_expression(text); }
 

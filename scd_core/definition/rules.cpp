@@ -71,6 +71,43 @@ void check_end(const Binding& binding, const Field& end, Instant now, Problems& 
     }
 }
 
+void check_identity(const Binding& binding, Problems& problems) {
+    const Identity& identity = binding.identity;
+    const Definition& definition = binding.definition;
+    if (identity.column.identity && !binding.dialect.has_rising_identity) {
+        problems.add(
+            "Fabric's IDENTITY gives keys in no order, which a load cannot follow. Use a plain bigint column.");
+    }
+    if (identity.is_numbered) {
+        return;
+    }
+    if (identity.exists() && !identity.is_mapped && identity.generator.empty() && !identity.column.has_default) {
+        problems.add("@SurrogateKey: {} is {}, so it needs a default, or an expression in @Map.", identity.column.shown,
+                     type_name(identity.column.type));
+    }
+    const auto needs_numbers = [&](bool applies, std::string_view what) {
+        if (applies) {
+            problems.add("{} needs an integer @SurrogateKey that rises with each new row.", what);
+        }
+    };
+    needs_numbers(binding.is_flag_only(), "@CurrentFlag without dates");
+    needs_numbers(binding.control.has_value(), "@ControlTable");
+    needs_numbers(std::ranges::any_of(*definition.follows,
+                                      [&](const Followed& each) { return same_name(each.dimension, definition.name); }),
+                  "A dimension that follows itself");
+    const auto needs_default = [&](bool applies, std::string_view what) {
+        if (applies && identity.is_mapped) {
+            problems.add(
+                "{} adds rows that have no source row for @Map to make {} from. Give that column a default, or map it "
+                "to NEWID().",
+                what, identity.column.shown);
+        }
+    };
+    needs_default(definition.deletes == Deletes::Tombstone, "@Deletes = 'TOMBSTONE'");
+    needs_default(definition.follows.is_given(), "@Follows");
+    needs_default(binding[InferredFlag].has_value(), "@InferredFlag");
+}
+
 void check_derived(const Binding& binding, Problems& problems) {
     for (const PreviousField& field : binding.previous) {
         if (!same_name(field.collation, field.of.collation) || !sql::holds_all(field.type, field.of.type)) {
@@ -107,26 +144,44 @@ void check_settings(const Definition& definition, Problems& problems) {
     const PerRole<OneName>& roles = definition.roles;
     const bool deletes = definition.deletes != Deletes::Ignore;
     const bool tombstones = definition.deletes == Deletes::Tombstone;
-    needs(definition.attributes[Type2].is_given(), "@Type2", roles[ValidFrom]);
+    const auto needs_history = [&](bool applies, std::string_view what) {
+        if (applies && !roles[ValidFrom].is_given() && !roles[CurrentFlag].is_given()) {
+            problems.add("{} needs @ValidFrom and @ValidTo, or @CurrentFlag.", what);
+        }
+    };
+    const bool is_snapshot = definition.is_snapshot();
+    const std::string kind = definition.is_feed() ? "feed" : "history";
+    needs_history(definition.attributes[Type2].is_given(), "@Type2");
+    needs_history(definition.control_table.is_given(), "@ControlTable");
+    needs_history(definition.current_table.is_given(), "@CurrentTable");
+    needs_history(deletes, "@Deletes");
     needs(roles[ValidTo].is_given(), "@ValidTo", roles[ValidFrom]);
-    needs(roles[CurrentFlag].is_given(), "@CurrentFlag", roles[ValidFrom]);
+    needs(roles[CurrentFlag].is_given() && !is_snapshot, "@CurrentFlag in a " + kind, roles[ValidFrom]);
     needs(definition.open_end.has_value(), "@OpenEnd", roles[ValidFrom]);
     needs(definition.first_valid_from.has_value(), "@FirstValidFrom", roles[ValidFrom]);
-    needs(definition.control_table.is_given(), "@ControlTable", roles[ValidFrom]);
-    needs(definition.current_table.is_given(), "@CurrentTable", roles[ValidFrom]);
+    needs(definition.follows.is_given(), "@Follows", roles[ValidFrom]);
     needs(roles[ValidFrom].is_given(), "@ValidFrom", roles[ValidTo]);
-    needs(deletes, "@Deletes", roles[ValidFrom]);
+    needs(definition.unknown_key.is_given(), "@UnknownKey", definition.surrogate_key);
     needs(tombstones, "@Deletes = 'TOMBSTONE'", roles[DeletedFlag]);
-    needs(definition.is_feed(), "A feed", definition.change_time);
-    needs(definition.is_feed() && deletes, "@Deletes in a feed", definition.delete_when);
+    needs(!is_snapshot, "A " + kind, definition.change_time);
+    if (!is_snapshot && deletes && !definition.delete_when.is_given() && !definition.end_time.is_given()) {
+        problems.add("@Deletes in a {} needs @DeleteWhen or @EndTime.", kind);
+    }
     if (roles[DeletedFlag].is_given() && !tombstones) {
         problems.add("@DeletedFlag needs @Deletes = 'TOMBSTONE'.");
     }
-    if (definition.delete_when.is_given() && !definition.is_feed()) {
-        problems.add("@DeleteWhen needs @SourceKind = 'FEED'. In a snapshot, the absent members are the deleted ones.");
+    if (definition.end_time.is_given() && is_snapshot) {
+        problems.add("@EndTime needs @SourceKind = 'FEED' or 'HISTORY'. A snapshot's rows have not ended.");
     }
-    if (definition.watermark.is_given() && definition.is_feed()) {
-        problems.add("@Watermark is for snapshots. A feed's source should hold only the events to load.");
+    if (definition.watermark.is_given() && !is_snapshot) {
+        problems.add("@Watermark is for snapshots. A {}'s source should hold only the {} to load.", kind,
+                     definition.is_feed() ? "events" : "members");
+    }
+    if (definition.delete_scope.is_given() && !(is_snapshot && deletes)) {
+        problems.add("@DeleteScope is for a snapshot with @Deletes = 'CLOSE' or 'TOMBSTONE'.");
+    }
+    if (definition.delete_scope.is_given() && definition.watermark.is_given()) {
+        problems.add("@DeleteScope and @Watermark exclude each other: one scope's mark would hide another's changes.");
     }
     if (definition.max_change_percent > 100) {
         problems.add("@MaxChangePercent is at most 100.");
@@ -135,10 +190,7 @@ void check_settings(const Definition& definition, Problems& problems) {
 
 void check_tables(const Binding& binding, Instant now, Problems& problems) {
     check_required_columns(binding, problems);
-    if (binding.identity.column.identity && !binding.dialect.has_rising_identity) {
-        problems.add(
-            "Fabric's IDENTITY gives keys in no order, which a load cannot follow. Use a plain bigint column.");
-    }
+    check_identity(binding, problems);
     if (binding.current_table) {
         check_current_table(binding, *binding.current_table, problems);
     }
@@ -151,7 +203,7 @@ void check_tables(const Binding& binding, Instant now, Problems& problems) {
     }
     check_derived(binding, problems);
     for (const TableColumn& column : binding.target.columns) {
-        if (contains_name({"scd_order", "scd_key", "scd_control_key", "scd_new_key", "scd_new_order"}, column.name)) {
+        if (contains_name({"scd_order", "scd_key", "scd_control_key", "scd_new_key", "scd_uses"}, column.name)) {
             problems.add("The column name {} is reserved for the loads' own SQL.", column.name);
         }
     }

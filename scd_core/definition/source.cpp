@@ -57,7 +57,7 @@ public:
 
     void find(std::string_view parameter, sql::Operand& operand) {
         problems_.guard(parameter, [&] {
-            if (const auto name = bare_name(operand.sql)) {
+            if (const auto name = name_in_table(operand.sql, source_)) {
                 const Field column = require_column(source_, *name);
                 operand = sql::operand(column.quoted(), column);
             } else if (!operand.sql.empty()) {
@@ -95,6 +95,12 @@ private:
     std::vector<sql::Operand*> expressions_;
 };
 
+void require_date(const Expression& argument, const sql::Operand& time, Problems& problems) {
+    if (!time.type.has_date() && !time.type.is_text() && time.type.kind != TypeKind::Unknown) {
+        problems.add("@{}: {} is {}, not a date.", argument.parameter, time.sql.text(), type_name(time.type));
+    }
+}
+
 void find_type(Mapped& input, const Table& table, TypeFinder& finder, Problems& problems) {
     if (input.expression.empty() && bare_name(input.value.sql) == input.name && table.find(input.name) == nullptr) {
         problems.add("{} has no column {}. Say where its value comes from: @Map = '{} = ...'.", table.name.shown(),
@@ -112,10 +118,22 @@ void find_type(Mapped& input, const Table& table, TypeFinder& finder, Problems& 
 
 }  // namespace
 
+void Mapped::withhold() {
+    value = {};
+    is_sparse = false;
+    follows.clear();
+}
+
 Source Source::of_keys(const Binding& binding, const Sql& query) {
     Source source{sql::as(sql::subquery(query), "members")};
     for (const Input* input : binding.inputs()) {
-        source.inputs.push_back({*input, input->is_key ? sql::operand(input->slot, *input) : sql::Operand()});
+        Mapped& mapped = source.inputs.emplace_back(Mapped{*input, sql::operand(input->slot, *input)});
+        if (!input->is_key) {
+            mapped.withhold();
+        }
+    }
+    for (const Input& extra : binding.extras) {
+        source.extras.push_back({extra});
     }
     return source;
 }
@@ -125,11 +143,16 @@ Source Source::of_table(const Binding& binding, const Table& table) {
     Source source{.relation = table.name,
                   .table = table,
                   .change_time = {*definition.change_time},
+                  .end_time = {*definition.end_time},
                   .watermark = {*definition.watermark},
                   .delete_when = *definition.delete_when,
                   .skips_deletes = definition.deletes == Deletes::Ignore};
     for (const Input* input : binding.inputs()) {
-        source.inputs.push_back({*input, {input->expression.empty() ? input->quoted() : input->expression}});
+        const Sql value = input->expression.empty() ? input->quoted() : input->expression;
+        source.inputs.push_back({*input, {sql::only_if(input->follows.empty(), value)}});
+    }
+    for (const Input& extra : binding.extras) {
+        source.extras.push_back({extra, {extra.expression}});
     }
     return source;
 }
@@ -148,17 +171,61 @@ std::vector<const Mapped*> Source::inputs_of(Group group) const {
     return all;
 }
 
+std::vector<const Mapped*> Source::captured() const {
+    std::vector<const Mapped*> all;
+    for (const auto* list : {&inputs, &extras}) {
+        for (const Mapped& input : *list) {
+            all.push_back(&input);
+        }
+    }
+    return all;
+}
+
+std::vector<const Mapped*> Source::lanes() const {
+    std::vector<const Mapped*> all = captured();
+    std::erase_if(all, [](const Mapped* input) { return !input->is_lane(); });
+    return all;
+}
+
+std::vector<const Mapped*> Source::sequence() const {
+    std::vector<const Mapped*> all;
+    for (const Mapped& extra : extras) {
+        if (extra.finds.empty() && extra.is_supplied()) {
+            all.push_back(&extra);
+        }
+    }
+    return all;
+}
+
 const Mapped& Source::operator[](const Input& input) const {
-    return *std::ranges::find(inputs, input.slot, &Mapped::slot);
+    const auto found = std::ranges::find(inputs, input.slot, &Mapped::slot);
+    return found != inputs.end() ? *found : *std::ranges::find(extras, input.slot, &Mapped::slot);
+}
+
+std::string types_of_extras(const Source& source, const Dialect& dialect) {
+    return join(source.extras, ", ", [&](const Mapped& extra) {
+        const SqlType& type = extra.value.type;
+        return type_name(type.is_integer()  ? bigint_type
+                         : type.is_binary() ? SqlType{TypeKind::VarBinary, 900}
+                         : type.kind == TypeKind::Decimal
+                             ? SqlType{.kind = type.kind, .precision = 38, .scale = type.scale}
+                         : type.is_text() || type.kind == TypeKind::Unknown ? dialect.wide_text(4000)
+                                                                            : type);
+    });
 }
 
 void bind_source(Session& session, const Definition& definition, Source& source, Problems& problems) {
     TypeFinder finder(session, source.table, problems);
-    SqlList read{source.change_time.sql, source.watermark.sql, source.delete_when};
+    SqlList read{source.change_time.sql, source.end_time.sql, source.watermark.sql, source.delete_when};
     for (Mapped& input : source.inputs) {
         find_type(input, source.table, finder, problems);
         read.push_back(input.value.sql);
     }
+    for (Mapped& extra : source.extras) {
+        finder.find(extra.finds.empty() ? definition.sequence.parameter : definition.follows.parameter, extra.value);
+        read.push_back(extra.value.sql);
+    }
+    finder.find(definition.end_time.parameter, source.end_time);
     finder.find(definition.change_time.parameter, source.change_time);
     finder.find(definition.watermark.parameter, source.watermark);
     const auto is_read = [&](const std::string& column) {
@@ -167,10 +234,8 @@ void bind_source(Session& session, const Definition& definition, Source& source,
     refuse_hidden_data(session, definition, source.table, is_read, problems);
     problems.throw_if_any();
     finder.describe_expressions();
-    if (const SqlType& type = source.change_time.type;
-        !type.has_date() && !type.is_text() && type.kind != TypeKind::Unknown) {
-        problems.add("@ChangeTime: {} is {}, not a date.", source.change_time.sql.text(), type_name(type));
-    }
+    require_date(definition.change_time, source.change_time, problems);
+    require_date(definition.end_time, source.end_time, problems);
     if (const auto& mark = source.watermark;
         !mark.sql.empty() && !mark.type.is_integer() && !mark.type.has_date() && !mark.type.is_binary()) {
         problems.add("@Watermark: {} is {}. It must be a rowversion, a binary, an integer or a date.", mark.sql.text(),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include <functional>
 #include "scd_core/sql/lexer.hpp"
 #include "scd_core/values/error.hpp"
 #include "scd_core/values/text.hpp"
@@ -51,6 +52,22 @@ Sql expression_in(Tokens tokens) {
     return Sql::trusted(fmt::format("({})", sql::text_of(tokens)));
 }
 
+// `replacement` gives an empty one for a mention that stays.
+Sql replace_mentions(const Sql& expression, const std::function<Sql(const Token&, bool is_qualified)>& replacement) {
+    const std::string text = expression.text();
+    std::string result;
+    size_t copied = 0;
+    for (const Token& token : sql::mentions_in(text)) {
+        const auto at = static_cast<size_t>(token.text.data() - text.data());
+        const size_t end = at + token.text.size();
+        if (const Sql other = replacement(token, (at > 0 && text[at - 1] == '.') || text[end] == '.'); !other.empty()) {
+            result += text.substr(copied, at - copied) + other.text();
+            copied = end;
+        }
+    }
+    return Sql::trusted(result + text.substr(copied));
+}
+
 }  // namespace
 
 TableName parse_table_name(std::string_view text) {
@@ -88,6 +105,25 @@ std::vector<Assignment> parse_assignments(std::string_view text) {
     return assignments;
 }
 
+std::vector<Followed> parse_followed(std::string_view text) {
+    const std::vector<Token> tokens = sql::tokenize(text);
+    std::vector<Followed> list;
+    for (const Tokens item : list_items(tokens)) {
+        const auto equals = std::find_if(item.begin(), item.end(), [](const Token& token) { return token.is("="); });
+        if (item.end() - equals < 5 || !equals[2].is("(") || !item.back().is(")")) {
+            fail("'{}' is not of the form column = Dimension(source columns).", sql::text_of(item));
+        }
+        list.push_back({name_in({item.begin(), equals}), equals[1].unquoted(),
+                        sql::each(sql::split({equals + 3, item.end() - 1}), expression_in)});
+    }
+    return list;
+}
+
+SqlList parse_expressions(std::string_view text) {
+    const std::vector<Token> tokens = sql::tokenize(text);
+    return sql::each(list_items(tokens), expression_in);
+}
+
 std::vector<Value> parse_constants(std::string_view text) {
     const std::vector<Token> tokens = sql::tokenize(text);
     std::vector<Value> values;
@@ -118,6 +154,40 @@ std::optional<std::string> bare_name(const Sql& expression) {
     const std::string text = expression.text();
     const std::vector<Token> tokens = sql::tokenize(text);
     return tokens.size() == 1 && tokens[0].is_name() ? std::optional(tokens[0].unquoted()) : std::nullopt;
+}
+
+std::optional<std::string> name_in_table(const Sql& expression, const Table& table) {
+    const std::string text = expression.text();
+    const bool is_typed_bare = text.starts_with('(') && sql::tokenize(text).size() > 3;
+    const TableColumn* column = is_typed_bare ? table.find(text.substr(1, text.size() - 2)) : nullptr;
+    return column != nullptr ? column->name : bare_name(expression);
+}
+
+bool has_query(const Sql& expression) {
+    const std::string text = expression.text();
+    return std::ranges::any_of(sql::tokenize(text), [](const Token& token) { return token.is("SELECT"); });
+}
+
+Sql qualify_columns(const Sql& expression, const Table& table, const Sql& alias) {
+    return has_query(expression)
+               ? expression
+               : replace_mentions(expression, [&](const Token& token, bool is_qualified) {
+                     const TableColumn* column = is_qualified ? nullptr : table.find(token.unquoted());
+                     return column == nullptr ? Sql() : alias + "." + sql::name(column->name);
+                 });
+}
+
+Sql replace_variable(const Sql& expression, std::string_view variable, const Sql& replacement) {
+    return replace_mentions(expression, [&](const Token& token, bool /*is_qualified*/) {
+        return sql::only_if(token.kind == TokenKind::Variable && same_name(token.text, variable), replacement);
+    });
+}
+
+bool is_new_id(const Sql& expression) {
+    const std::string text = expression.text();
+    const auto is_word = [](const Token& token) { return token.is("AS") || token.is("max"); };
+    return std::ranges::all_of(sql::mentions_in(text), is_word) &&
+           std::ranges::any_of(sql::tokenize(text), [](const Token& token) { return token.is("NEWID"); });
 }
 
 bool mentions(const Sql& sql, std::string_view name_or_variable) { return sql::mentions(sql.text(), name_or_variable); }

@@ -32,7 +32,11 @@ Sql is_next_tick(const Grain& grain, const Sql& earlier, const Sql& later) {
 }
 
 Sql is_withdrawn(const Binding& binding, const Sql& alias) {
-    if (!binding.definition.is_feed() || !binding[ValidFrom]) {
+    return binding.definition.withdraws_rows() ? lasts_no_time(binding, alias) : "1 = 0";
+}
+
+Sql lasts_no_time(const Binding& binding, const Sql& alias) {
+    if (!binding[ValidFrom]) {
         return "1 = 0";
     }
     const Sql start = binding.plain_time(ValidFrom, alias);
@@ -41,7 +45,7 @@ Sql is_withdrawn(const Binding& binding, const Sql& alias) {
 }
 
 Sql versions_in_effect(const Binding& binding) {
-    if (!binding.definition.is_feed()) {
+    if (!binding.definition.withdraws_rows()) {
         return binding.versions();
     }
     return Sql(R"(

@@ -13,8 +13,9 @@ bool has_versions(Session& session, const Binding& binding, const Sql& condition
 // True when `later` is the tick after `earlier`.
 Sql is_next_tick(const Grain& grain, const Sql& earlier, const Sql& later);
 
-// A derived table of the versions, without the rows that a feed's correction withdrew.
+// A derived table of the versions, without the rows that a correction withdrew.
 Sql versions_in_effect(const Binding& binding);
+Sql lasts_no_time(const Binding& binding, const Sql& alias);
 Sql is_withdrawn(const Binding& binding, const Sql& alias);
 
 // A query for the keys, as slots, of the members whose versions disagree on the field. NULL is a value.

@@ -113,9 +113,7 @@ public:
         return session_.catalog.find(table.name).value_or(StoredTable()).view_query;
     }
 
-    std::vector<std::string> leading_index_columns(const Table& table) override {
-        return session_.catalog.leading_index_columns({table});
-    }
+    std::vector<Index> indexes(const Table& table) override { return session_.catalog.indexes({table}); }
 
     std::vector<ColumnReference> references_to(const Table& table, std::string_view column) override {
         return session_.catalog.references_to({table}, column);

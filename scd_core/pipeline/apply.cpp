@@ -5,6 +5,7 @@
 #include "scd_core/definition/placeholder.hpp"
 #include "scd_core/definition/versions.hpp"
 #include "scd_core/pipeline/new_keys.hpp"
+#include "scd_core/pipeline/parents.hpp"
 #include "scd_core/pipeline/update.hpp"
 #include "scd_core/sql/writes.hpp"
 #include "scd_core/store/side_tables.hpp"
@@ -14,21 +15,26 @@ namespace {
 
 class Applier {
 public:
-    Applier(Session& session, const Binding& binding, const Plan& plan)
-        : session_(session), binding_(binding), plan_(plan) {}
+    Applier(Session& session, const Reading& reading, const Plan& plan)
+        : session_(session), binding_(reading.binding), source_(reading.source), plan_(plan) {}
 
     // Closing comes first, so that a unique index on current rows is never violated on the way.
     KeyRange apply(const Log& log, int64_t load_id) {
         if (plan_.closes > 0) {
-            expect(plan_.closes, update_fields(session_, binding_, ending(), {plan_.closes_by_key(), "p.scd_key"}));
+            expect(plan_.closes, update_fields(session_, binding_, ending(), {plan_.closes_by_key(binding_), "p"}));
         }
         if (plan_.rewrites > 0) {
-            const KeyedRows rows{"#scd_rewrites AS p", "p.scd_key", plan_.rewritten_value_joins};
+            const KeyedRows rows{plan_.rewritten_rows, "p", plan_.rewritten_value_joins};
+            // A second statement would take a row that has moved for the one that had its start.
+            const bool keeps_ids = binding_.identity.is_numbered || !plan_.moves_starts;
             expect(plan_.rewrites, update_and_reopen(session_, binding_, rewritten_values(), rows,
-                                                     sql::only_if(plan_.reopens, "p.scd_end IS NULL")));
+                                                     sql::only_if(plan_.reopens && keeps_ids, "p.scd_end IS NULL")));
         }
         if (plan_.inserts > 0) {
             insert(log);
+        }
+        if (plan_.links_to_new_rows) {
+            link_to_new_rows();
         }
         refresh_all_computed();
         if (plan_.remembered > 0) {
@@ -53,9 +59,9 @@ private:
             return sql::choose("p.scd_end IS NULL", binding_.flag_on, binding_.flag_off);
         }
         if (role.role != ValidTo) {
-            return sql::cast("p." + Sql(role.spec.plan_column), role.field.type);
+            return role.stored("p." + Sql(role.spec.plan_column));
         }
-        const Sql end = sql::cast("p.scd_end", role.field.type);
+        const Sql end = role.stored("p.scd_end");
         return binding_.open_end ? sql::call("COALESCE", {end, binding_.stored_open_end()}) : end;
     }
 
@@ -102,8 +108,9 @@ private:
     // a stand-in for it, since the field may not allow NULL, and is computed again afterwards.
     [[nodiscard]] SqlList stand_ins() const {
         SqlList columns;
-        if (const Field& key = binding_.identity.column; is_computed_from(key)) {
-            columns.push_back(sql::as("-p.scd_order", key.quoted()));
+        const Identity& identity = binding_.identity;
+        if (const Field& key = identity.column; identity.exists() && !identity.is_mapped && is_computed_from(key)) {
+            columns.push_back(sql::as(identity.is_numbered ? "-p.scd_order" : identity.unknown_key(), key.quoted()));
         }
         for (const OutsideField& field : outside_) {
             if (!field.in_control && is_computed_from(field)) {
@@ -130,15 +137,21 @@ private:
     [[nodiscard]] Sql new_rows() const {
         const Sql values = sql::list(inserted_values(),
                                      [](const FieldValue& each) { return sql::as(each.value, each.field->quoted()); });
-        return sql::as(sql::subquery(select(sql::list({"p.scd_order, p.scd_key", values, sql::list(stand_ins())}),
+        const Sql before = binding_.identity.is_numbered ? "p.scd_key"
+                           : plan_.follows_rows          ? "p.scd_key_after AS scd_key"
+                                                         : "";
+        return sql::as(sql::subquery(select(sql::list({"p.scd_order", before, values, sql::list(stand_ins())}),
                                             plan_.inserted_rows)),
                        "n");
     }
 
     // Each new row's place in the plan, and its key. Keys rise in the order of insertion.
     [[nodiscard]] Sql new_keys() const {
+        if (!binding_.identity.is_numbered) {
+            return plan_.inserted_versions(binding_);
+        }
         return Sql(R"(
-            (SELECT {key} AS scd_new_key, ROW_NUMBER() OVER (ORDER BY {key}) AS scd_new_order
+            (SELECT {key} AS scd_key, ROW_NUMBER() OVER (ORDER BY {key}) AS scd_order
                 FROM {target} AS d
                 WHERE {is_new}) AS k)",
                    {{"key", binding_.identity.in("d")},
@@ -157,12 +170,26 @@ private:
                 columns.push_back({field.quoted(), "o." + name});
             }
         }
+        const bool is_numbered = binding_.identity.is_numbered;
         return sql::only_if(
             !carried.empty(),
             Sql(R"(
-                LEFT JOIN (SELECT {key} AS scd_before, {carried} FROM {table}) AS o
-                    ON o.scd_before = n.scd_key)",
-                {{"key", binding_.identity.column.quoted()}, {"carried", sql::list(carried)}, {"table", table.name}}));
+                LEFT JOIN (SELECT {id} AS scd_before, {carried} FROM {table} AS d) AS o
+                    ON {is_row_before})",
+                {{"id", binding_.id_of("d")},
+                 {"carried", sql::list({sql::list(carried), sql::only_if(!is_numbered, sql::list(binding_.key,
+                                                                                                 [](const Input& key) {
+                                                                                                     return sql::as(
+                                                                                                         key.in("d"),
+                                                                                                         "scd_" +
+                                                                                                             key.slot);
+                                                                                                 }))})},
+                 {"table", table.name},
+                 {"is_row_before",
+                  sql::all_of({"o.scd_before = n.scd_key",
+                               sql::only_if(!is_numbered, sql::all_of(binding_.key, [](const Input& key) {
+                                   return "o.scd_" + key.slot + " = " + key.in("n");
+                               }))})}}));
     }
 
     // `key` is empty if the table supplies it.
@@ -193,6 +220,12 @@ private:
     }
 
     void insert(const Log& log) {
+        if (!binding_.identity.is_numbered) {
+            refuse_taken_keys();
+            insert_into(binding_.target, binding_.identity.generator, "ORDER BY n.scd_order");
+            complete_splits(binding_.target);
+            return;
+        }
         const NewKeys keys(session_, binding_, log, plan_.inserts);
         try {
             insert_into(binding_.target, keys.given("n.scd_order"), "ORDER BY n.scd_order");
@@ -203,8 +236,50 @@ private:
         inserted_ = keys.taken();
         complete_splits(binding_.target);
         if (binding_.control) {
-            insert_into(*binding_.control, "k.scd_new_key", "JOIN " + new_keys() + " ON k.scd_new_order = n.scd_order");
+            insert_into(*binding_.control, "k.scd_key", "JOIN " + new_keys() + " ON k.scd_order = n.scd_order");
             complete_splits(*binding_.control);
+        }
+    }
+
+    // @Map must give each new row a key that no other row has.
+    void refuse_taken_keys() {
+        const Identity& identity = binding_.identity;
+        if (!identity.is_mapped) {
+            return;
+        }
+        const Sql key = identity.in("n");
+        const Sql taken(R"(
+            (SELECT n.*, COUNT(*) OVER (PARTITION BY {key}) AS scd_uses
+                FROM {new_rows}) AS n
+            WHERE n.scd_uses > 1 OR {key} IS NULL OR {is_special}
+                OR {key} IN (SELECT {stored_key} FROM {target} AS d))",
+                        {{"key", key},
+                         {"new_rows", new_rows()},
+                         {"is_special", identity.is_special(key)},
+                         {"stored_key", identity.in("d")},
+                         {"target", binding_.target.name}});
+        if (const auto members = name_members(session_, binding_.key, binding_.key.in("n"), taken); !members.empty()) {
+            fail(
+                "A new row would get a {} that is NULL or another row's, for {}. @Map must give each version its own, "
+                "and cannot give one to the later part of a split version.",
+                identity.column.shown, members);
+        }
+    }
+
+    // Where a dimension follows itself, a parent's new row has no key until it is stored.
+    void link_to_new_rows() {
+        for (const Parent& parent : source_.parents) {
+            const Sql link = link_column(parent);
+            const Sql inserted(
+                "SELECT k.scd_key, p.{link} FROM #scd_inserts AS p JOIN {new_keys} ON k.scd_order = p.scd_order",
+                {{"link", link}, {"new_keys", new_keys()}});
+            const Sql rewritten = sql::only_if(plan_.rewrites > 0, "SELECT scd_key, " + link + " FROM #scd_rewrites");
+            if (parent.is_own_dimension) {
+                update_fields(session_, binding_, {{&parent.link, "k.scd_key"}},
+                              {sql::as(sql::subquery(sql::lines({inserted, rewritten}, "UNION ALL")), "p"), "p",
+                               Sql("JOIN {new_keys} ON k.scd_order = {unknown} - p.{link}",
+                                   {{"new_keys", new_keys()}, {"unknown", unknown_parent}, {"link", link}})});
+            }
         }
     }
 
@@ -219,19 +294,25 @@ private:
             }
         }
         const Sql joins(R"(
-            JOIN #scd_inserts AS p ON p.scd_order = k.scd_new_order AND p.scd_split > 0
-            JOIN {table} AS o ON {key} = p.scd_key)",
-                        {{"table", table.name}, {"key", binding_.identity.in("o")}});
-        update_fields(session_, binding_, values, {new_keys(), "k.scd_new_key", joins});
+            JOIN #scd_inserts AS p ON p.scd_order = k.scd_order AND p.scd_split > 0
+            JOIN {table} AS o ON {is_row_before})",
+                        {{"table", table.name},
+                         {"is_row_before", binding_.identity.is_numbered
+                                               ? binding_.points_at("p", "o")
+                                               : sql::all_of({are_equal(binding_.key.in("o"), binding_.key.in("t")),
+                                                              "p.scd_key_after = " + binding_.id_of("o")})}});
+        if (!values.empty()) {
+            update_fields(session_, binding_, values, {new_keys(), "k", joins});
+        }
     }
 
     void refresh_all_computed() {
-        const Sql key = binding_.identity.in("t");
         if (plan_.rewrites > 0) {
-            refresh_computed(session_, binding_, key + " IN (SELECT scd_key FROM #scd_rewrites)");
+            refresh_computed(session_, binding_,
+                             "JOIN " + plan_.rewritten_versions(binding_) + " ON " + binding_.points_at("p", "t"));
         }
-        if (plan_.inserts > 0 && !stand_ins().empty()) {
-            refresh_computed(session_, binding_, inserted_.holds(binding_.identity, key));
+        if (plan_.inserts > 0 && (plan_.links_to_new_rows || !stand_ins().empty())) {
+            refresh_computed(session_, binding_, select_inserted(binding_, plan_, inserted_));
         }
     }
 
@@ -240,9 +321,12 @@ private:
         for (const Input& key : binding_.key) {
             columns.push_back({key.slot, key.slot_in("p")});
         }
-        const std::span<const Input> kept = remembered_inputs(binding_);
-        for (const Input& input : kept) {
-            columns.push_back({side_column(input, binding_.dialect).quoted(), input.slot_in("e")});
+        const std::vector<const Input*> kept = remembered_inputs(binding_);
+        for (const Input* input : kept) {
+            columns.push_back({side_column(*input, binding_.dialect).quoted(), input->slot_in("e")});
+        }
+        if (remembers_ends(binding_)) {
+            columns.push_back({"scd_end", "p.scd_end"});
         }
         const Sql values = sql::only_if(!kept.empty(), "LEFT JOIN #scd_rows AS e ON e.scd_row = p.scd_row");
         session_.execute(sql::insert_rows(memory_of(binding_), columns, sql::lines({plan_.remembered_rows, values})));
@@ -250,6 +334,7 @@ private:
 
     Session& session_;
     const Binding& binding_;
+    const Source& source_;
     const Plan& plan_;
     const std::vector<OutsideField> outside_ = binding_.outside_fields();
     KeyRange inserted_;
@@ -257,11 +342,20 @@ private:
 
 }  // namespace
 
-KeyRange apply(Session& session, const Binding& binding, const Plan& plan, const Log& log, int64_t load_id) {
-    return Applier(session, binding, plan).apply(log, load_id);
+KeyRange apply(Session& session, const Reading& reading, const Plan& plan, const Log& log, int64_t load_id) {
+    return Applier(session, reading, plan).apply(log, load_id);
+}
+
+Sql select_inserted(const Binding& binding, const Plan& plan, const KeyRange& range) {
+    return binding.identity.is_numbered
+               ? sql::where(range.holds(binding.identity, binding.identity.in("t")))
+               : "JOIN " + plan.inserted_versions(binding) + " ON " + binding.points_at("k", "t");
 }
 
 void refuse_shared_keys(Session& session, const Binding& binding, const Plan& plan) {
+    if (!binding.identity.is_numbered) {
+        return;
+    }
     const Sql is_same_member = are_equal(binding.key.in("t"), binding.key.slots_in("r"));
     const Sql with_closes(R"(
         SELECT r.scd_member

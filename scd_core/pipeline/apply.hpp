@@ -1,12 +1,16 @@
 #pragma once
 
 #include "scd_core/pipeline/plan.hpp"
+#include "scd_core/pipeline/reading.hpp"
 #include "scd_core/store/log.hpp"
 
 namespace scd {
 
 // Runs a plan as a fixed handful of statements, and checks their row counts against it.
-KeyRange apply(Session& session, const Binding& binding, const Plan& plan, const Log& log, int64_t load_id);
+KeyRange apply(Session& session, const Reading& reading, const Plan& plan, const Log& log, int64_t load_id);
+
+// The joins and conditions that pick the versions, aliased t, that it inserted.
+Sql select_inserted(const Binding& binding, const Plan& plan, const KeyRange& range);
 
 // Refuses the plan if a member that it changes shares a surrogate key with another.
 void refuse_shared_keys(Session& session, const Binding& binding, const Plan& plan);

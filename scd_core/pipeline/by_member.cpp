@@ -1,5 +1,8 @@
 #include "scd_core/pipeline/by_member.hpp"
 
+#include "scd_core/pipeline/parents.hpp"
+#include "scd_core/store/side_tables.hpp"
+
 #include <algorithm>
 
 namespace scd {
@@ -13,6 +16,7 @@ constexpr PerGroup<const char*> group_columns{"scd_type2", "scd_type1", "scd_typ
                                               "scd_untracked"};
 
 Cell ticks(std::optional<Instant> time) { return time ? Cell(time->time_since_epoch().count()) : std::nullopt; }
+Cell id_cell(std::optional<VersionId> id) { return id ? Cell(static_cast<int64_t>(*id)) : std::nullopt; }
 Cell row_or_null(int64_t row) { return row == 0 ? std::nullopt : Cell(row); }
 
 Cell previous_cell(const PreviousValue& value) {
@@ -31,22 +35,28 @@ Sql join_row(const Sql& alias, const Sql& row) {
 
 // One list gives both a table's columns and a row's cells, so that they cannot drift apart.
 template <typename Put>
-void MemberWriter::cells(Action action, const Edit& edit, int64_t member, bool closes_too, Put put) const {
+void MemberWriter::cells(Action action, const Edit& edit, const Place& place, Put put) const {
+    const bool is_numbered = binding_.identity.is_numbered;
     std::optional<Instant> end = edit.span.to;
     end = end && binding_.definition.has_inclusive_ends() ? binding_.grain.previous(*end) : end;
     put("scd_end", ticks(end), true);
-    put("scd_key", edit.id ? Cell(static_cast<int64_t>(*edit.id)) : std::nullopt, false);
+    put("scd_key", id_cell(edit.id), !is_numbered);
+    if (action != Action::Close || !is_numbered) {
+        put("scd_member", place.member, false);
+    }
     if (action == Action::Close) {
         return;
     }
-    put("scd_member", member, false);
     put("scd_start", ticks(action == Action::Insert || edit.moves_start ? std::optional(edit.span.from) : std::nullopt),
         true);
     if (action == Action::Rewrite) {
         put("scd_moves_end", edit.moves_end, false);
     } else {
         put("scd_order", inserts_.rows(), false);  // the row has begun, so it is counted
-        put("scd_closes_too", closes_too, false);
+        put("scd_closes_too", place.closes_too, false);
+        if (!is_numbered) {
+            put("scd_key_after", id_cell(place.id_after), true);
+        }
         if (value_rows_ == ValueRows::NamedByEdit) {
             put("scd_split", edit.is_split, false);
         }
@@ -62,6 +72,9 @@ void MemberWriter::cells(Action action, const Edit& edit, int64_t member, bool c
     for (size_t at = 0; at < previous_columns_.size(); ++at) {
         put(previous_columns_[at].c_str(), edit.previous.empty() ? Cell() : previous_cell(edit.previous[at]), false);
     }
+    for (size_t at = 0; at < link_columns_.size(); ++at) {
+        put(link_columns_[at].c_str(), edit.links.empty() ? Cell() : edit.links[at], false);
+    }
 }
 
 template <typename Put>
@@ -72,24 +85,32 @@ void MemberWriter::cells(const Event& event, int64_t member, Put put) const {
     if (binding_.definition.is_feed()) {
         put("scd_row", row_or_null(event.values[Untracked].row), false);
     }
+    if (remembers_ends(binding_)) {
+        put("scd_end", ticks(event.until), true);
+    }
 }
 
-MemberWriter::MemberWriter(const Reading& reading, ValueRows value_rows, const Numbers& last_issued)
+MemberWriter::MemberWriter(const Reading& reading, ValueRows value_rows, const Numbers& last_issued,
+                           int64_t captured_rows)
     : binding_(reading.binding),
       source_(reading.source),
       value_rows_(value_rows),
-      closing_refreshes_(std::ranges::any_of(binding_.computed,
-                                             [&](const auto& each) { return !binding_.follows_from_inputs(each); })),
+      closing_refreshes_(
+          std::ranges::any_of(binding_.computed, [&](const auto& each) { return !binding_.outlasts_close(each); })),
+      blender_(reading, captured_rows),
+      links_to_unknown_(source_.parents.size()),
       plan_{.last_issued = last_issued} {
-    std::ranges::copy_if(binding_.role_fields(), std::back_inserter(flags_and_numbers_),
-                         [](const RoleField& each) { return each.spec.is_flag() || is_number(each.role); });
+    std::ranges::copy_if(binding_.role_fields(), std::back_inserter(flags_and_numbers_), &RoleField::is_flag_or_number);
     std::ranges::copy_if(all_groups, std::back_inserter(groups_),
                          [&](Group group) { return !source_.inputs_of(group).empty(); });
     for (const PreviousField& field : binding_.previous) {
         previous_columns_.push_back("scd_" + field.slot.text());
     }
+    for (const Parent& parent : source_.parents) {
+        link_columns_.push_back(link_column(parent).text());
+    }
     for (const Action action : {Action::Close, Action::Rewrite, Action::Insert}) {
-        cells(action, {}, 0, false,
+        cells(action, {}, {},
               [&](const char* name, Cell /*cell*/, bool is_time) { table_for(action).add_column(name, is_time); });
     }
     cells(Event(), 0, [&](const char* name, Cell /*cell*/, bool is_time) { remembered_.add_column(name, is_time); });
@@ -110,8 +131,15 @@ void MemberWriter::issue_numbers(std::vector<Edit>& edits) {
     }
 }
 
-void MemberWriter::add(int64_t member, MemberPlan& planned) {
+void MemberWriter::add(int64_t number, const Member& member, MemberPlan& planned) {
     issue_numbers(planned.edits);
+    blender_.give_rows(member, planned.edits);
+    std::map<VersionId, VersionId> moved;
+    for (const Edit& edit : planned.edits) {
+        if (edit.moves_start && !binding_.identity.is_numbered) {
+            moved[edit.id.value()] = VersionId{ticks(edit.span.from).value()};
+        }
+    }
     bool closes_too = false;
     for (size_t at = 0; at < planned.edits.size(); ++at) {
         const Edit& edit = planned.edits[at];
@@ -123,19 +151,24 @@ void MemberWriter::add(int64_t member, MemberPlan& planned) {
             continue;
         }
         PlanTable& table = table_for(action);
-        cells(action, edit, member, std::exchange(closes_too, false),
+        const auto id_after = edit.id && moved.contains(*edit.id) ? moved[*edit.id] : edit.id;
+        cells(action, edit, {number, std::exchange(closes_too, false), id_after},
               [&](const char* /*name*/, Cell cell, bool /*is_time*/) { table.append(cell); });
         plan_.splits += static_cast<int>(edit.is_split);
         plan_.moves_starts = plan_.moves_starts || edit.moves_start;
         plan_.reopens = plan_.reopens || (edit.moves_end && !edit.span.to);
         plan_.follows_rows = plan_.follows_rows || (action == Action::Insert && edit.id);
+        for (size_t parent = 0; parent < edit.links.size(); ++parent) {
+            links_to_unknown_[parent] = links_to_unknown_[parent] || edit.links[parent] == unknown_parent;
+            plan_.links_to_new_rows = plan_.links_to_new_rows || edit.links[parent].value_or(0) < unknown_parent;
+        }
         for (const Group group : groups_) {
             rewritten_[group] = rewritten_[group] || (action == Action::Rewrite && edit.rows[group] != 0);
         }
     }
     for (const Event& event : planned.remember) {
         if (binding_.definition.is_feed() || binding_[ValidFrom]) {
-            cells(event, member, [&](const char* /*name*/, Cell cell, bool /*is_time*/) { remembered_.append(cell); });
+            cells(event, number, [&](const char* /*name*/, Cell cell, bool /*is_time*/) { remembered_.append(cell); });
         }
     }
 }
@@ -152,7 +185,16 @@ void MemberWriter::locate_values() {
     for (const Input* input : binding_.inputs()) {
         const Group group = source_[*input].group;
         plan_.inputs.push_back({input, input->slot_in(are_named && !input->is_key ? group_names[group] : "r"),
-                                "p." + Sql(group_columns[group]), !input->is_key && rewritten_[group]});
+                                "p." + Sql(group_columns[group]),
+                                !input->is_key && !binding_.identity.is(*input) && rewritten_[group]});
+    }
+    for (const Parent& parent : source_.parents) {
+        const LinkedKey key = linked_key(parent);
+        plan_.value_joins.add_line(key.join);
+        plan_.rewritten_value_joins.add_line(key.join);
+        PlannedValue& link = *std::ranges::find(plan_.inputs, parent.link.name,
+                                                [](const PlannedValue& each) { return each.field->name; });
+        link = {link.field, key.value, "p." + link_column(parent), true};
     }
     for (const PreviousField& field : binding_.previous) {
         const Sql row = "p.scd_" + field.slot;
@@ -167,7 +209,21 @@ void MemberWriter::locate_values() {
     }
 }
 
+Sql MemberWriter::with_key_slots(const Sql& rows) const {
+    return Sql(R"(
+        (SELECT p.*, {key}
+            FROM {rows}
+            JOIN #scd_rows AS r ON r.scd_row = p.scd_member) AS p)",
+               {{"key", sql::list(binding_.key.slots_in("r"))}, {"rows", rows}});
+}
+
 Plan MemberWriter::finish(Session& session) {
+    for (size_t at = 0; at < links_to_unknown_.size(); ++at) {
+        if (links_to_unknown_[at]) {
+            require_unknown_member(session, source_.parents[at]);
+        }
+    }
+    blender_.add_rows(session);
     for (PlanTable* table : {&closes_, &rewrites_, &inserts_, &remembered_}) {
         table->upload(session);
     }
@@ -176,18 +232,18 @@ Plan MemberWriter::finish(Session& session) {
     plan_.rewrites = rewrites_.rows();
     plan_.inserts = inserts_.rows();
     plan_.remembered = remembered_.rows();
-    const Sql closes =
-        sql::lines({sql::only_if(closes_.rows() > 0, "SELECT scd_key, scd_end FROM #scd_closes"),
-                    sql::only_if(closing_inserts_ > 0,
-                                 "SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0")},
-                   "UNION ALL");
-    plan_.closed_rows = sql::as(sql::subquery(closes), "p");
-    plan_.inserted_rows = sql::lines({"#scd_inserts AS p", plan_.value_joins});
-    plan_.remembered_rows = Sql(R"(
-        (SELECT p.*, {key}
-            FROM #scd_remembered AS p
-            JOIN #scd_rows AS r ON r.scd_row = p.scd_member) AS p)",
-                                {{"key", sql::list(binding_.key.slots_in("r"))}});
+    const bool is_numbered = binding_.identity.is_numbered;
+    const Sql key = is_numbered ? "scd_key" : "scd_member, scd_key";
+    const Sql closes = sql::lines(
+        {sql::only_if(closes_.rows() > 0, "SELECT " + key + ", scd_end FROM #scd_closes"),
+         sql::only_if(closing_inserts_ > 0,
+                      "SELECT " + key + ", scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0")},
+        "UNION ALL");
+    const auto pointing = [&](const Sql& rows) { return is_numbered ? rows : with_key_slots(rows); };
+    plan_.closed_rows = pointing(sql::as(sql::subquery(closes), "p"));
+    plan_.rewritten_rows = pointing("#scd_rewrites AS p");
+    plan_.inserted_rows = sql::lines({pointing("#scd_inserts AS p"), plan_.value_joins});
+    plan_.remembered_rows = with_key_slots("#scd_remembered AS p");
     return std::move(plan_);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scd_core/pipeline/blender.hpp"
 #include "scd_core/pipeline/plan.hpp"
 #include "scd_core/pipeline/plan_table.hpp"
 #include "scd_core/pipeline/reading.hpp"
@@ -17,20 +18,27 @@ enum class ValueRows {
 // row's negative for that row's own Type 3 value.
 class MemberWriter {
 public:
-    MemberWriter(const Reading& reading, ValueRows value_rows, const Numbers& last_issued);
+    MemberWriter(const Reading& reading, ValueRows value_rows, const Numbers& last_issued, int64_t captured_rows);
 
-    void add(int64_t member, MemberPlan& planned);
+    void add(int64_t number, const Member& member, MemberPlan& planned);
     // Sends the tables to the warehouse.
     Plan finish(Session& session);
 
 private:
+    struct Place {
+        int64_t member = 0;
+        bool closes_too = false;
+        std::optional<VersionId> id_after;  // of the row that an insert follows, once the rewrites are made
+    };
+
     template <typename Put>
-    void cells(Edit::Action action, const Edit& edit, int64_t member, bool closes_too, Put put) const;
+    void cells(Edit::Action action, const Edit& edit, const Place& place, Put put) const;
     template <typename Put>
     void cells(const Event& event, int64_t member, Put put) const;
     PlanTable& table_for(Edit::Action action);
     void issue_numbers(std::vector<Edit>& edits);
     void locate_values();
+    [[nodiscard]] Sql with_key_slots(const Sql& rows) const;
 
     const Binding& binding_;
     const Source& source_;
@@ -38,11 +46,14 @@ private:
     std::vector<RoleField> flags_and_numbers_;
     std::vector<Group> groups_;
     std::vector<std::string> previous_columns_;
+    std::vector<std::string> link_columns_;
     bool closing_refreshes_;  // a computed field, so that a close is a rewrite
     PlanTable closes_{"#scd_closes"};
     PlanTable rewrites_{"#scd_rewrites"};
     PlanTable inserts_{"#scd_inserts"};
     PlanTable remembered_{"#scd_remembered"};
+    Blender blender_;
+    std::vector<bool> links_to_unknown_;  // for each parent
     PerGroup<bool> rewritten_{};
     int64_t closing_inserts_ = 0;  // they also close the row that they follow, and so stand for two edits
     Plan plan_;

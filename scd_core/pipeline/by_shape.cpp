@@ -35,7 +35,9 @@ std::optional<MemberPlan> common_plan(const Policy& policy, const Captured& capt
 
 std::optional<Plan> plan_new_members(const Binding& binding, const Policy& policy, const Captured& captured,
                                      const Numbers& last_issued, Counts& counts) {
-    const auto common = captured.has_repeated_keys || captured.rows == 0 ? std::nullopt : common_plan(policy, captured);
+    const auto common = captured.has_repeated_keys || captured.has_deletes || captured.rows == 0
+                            ? std::nullopt
+                            : common_plan(policy, captured);
     if (!common) {
         return std::nullopt;
     }
@@ -47,7 +49,7 @@ std::optional<Plan> plan_new_members(const Binding& binding, const Policy& polic
             int64_t& last = plan.last_issued[each.role].value();
             columns.push_back(sql::as(last + Sql(" + scd_row"), each.spec.plan_column));
             last += captured.rows;
-        } else if (each.spec.is_flag() || is_number(each.role)) {
+        } else if (each.is_flag_or_number()) {
             columns.push_back(sql::as(planned_value(each, edit).value(), each.spec.plan_column));
         }
     }

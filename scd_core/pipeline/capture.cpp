@@ -28,20 +28,29 @@ Sql change_time(const Reading& reading, Clock& clock) {
 // Keys come first: a row is named by its key, so that must be sound before anything else is reported.
 std::vector<ValueCheck> checks_of(const Reading& reading, Clock& clock) {
     std::vector<ValueCheck> checks;
-    for (const Mapped& input : reading.source.inputs) {
-        if (!input.is_supplied()) {
+    const auto needs_value = [&](const Mapped& input) {
+        const auto link = std::ranges::find(reading.source.inputs, input.finds, &Mapped::name);
+        const Mapped& column = input.finds.empty() ? input : *link;
+        return input.is_key || (!column.nullable && !column.is_sparse);
+    };
+    for (const Mapped* input : reading.source.captured()) {
+        if (!input->is_supplied()) {
             continue;
         }
-        const Sql applies = sql::only_if(!input.is_key && !reading.source.delete_when.empty(), "s.scd_kind = 0");
-        if (const sql::Operand value = reading.prepared(input); value.nullable && (input.is_key || !input.nullable)) {
+        const Sql applies = sql::only_if(!input->is_key && !reading.source.delete_when.empty(), "s.scd_kind = 0");
+        if (const sql::Operand value = reading.prepared(*input); value.nullable && needs_value(*input)) {
             checks.push_back(
                 {applies,
                  fmt::format("{}{} does not allow NULL, but the source's value",
-                             input.is_key ? "The business key column " : "", input.shown),
+                             input->is_key ? "The business key column " : "",
+                             input->finds.empty() ? input->shown : input->finds),
                  {.fails = value.sql + " IS NULL",
-                  .causes = {{"", value.type.is_text() && !input.type.is_text() ? "is NULL or blank" : "is NULL"}}}});
+                  .causes = {{"", value.type.is_text() && !input->type.is_text() ? "is NULL or blank" : "is NULL"}}}});
         }
-        checks.push_back({applies, value_for(input, "the source's"), reading.conversion(input)});
+        checks.push_back({applies, value_for(*input, "the source's"), reading.conversion(*input)});
+    }
+    if (!reading.source.end_time.sql.empty()) {
+        checks.push_back({"", "The end time", clock.on_timeline(reading.prepared_end_time())});
     }
     if (!reading.source.change_time.sql.empty()) {
         checks.push_back({"", "The change time", clock.on_timeline(reading.prepared_change_time())});
@@ -55,9 +64,14 @@ Sql select_source(const Reading& reading, Clock& clock, const Sql& hint) {
     const SqlList faults = sql::each(checks_of(reading, clock), [](const ValueCheck& check) {
         return Sql("WHEN {fails} THEN 1", {{"fails", sql::all_of({check.applies, check.conversion.fails})}});
     });
-    const Sql values = sql::list(reading.source.inputs, [&](const Mapped& input) {
-        return sql::as(input.is_supplied() ? reading.conversion(input).stored.sql : typed_null(input), input.slot);
+    SqlList values = sql::each(reading.source.captured(), [&](const Mapped* input) {
+        return sql::as(input->is_supplied() ? reading.conversion(*input).stored.sql : typed_null(*input), input->slot);
     });
+    if (!reading.source.end_time.sql.empty()) {
+        values.push_back(
+            sql::as(sql::choose("s.scd_kind = 0", clock.on_timeline(reading.prepared_end_time()).stored.sql, "NULL"),
+                    "scd_end"));
+    }
     return Sql(R"(
         SELECT s.scd_kind, {time} AS scd_time,
             {fault} AS scd_fault,
@@ -66,7 +80,7 @@ Sql select_source(const Reading& reading, Clock& clock, const Sql& hint) {
                {{"time", change_time(reading, clock)},
                 {"fault", faults.empty() ? sql::cast("NULL", int_type)
                                          : Sql("CASE {faults} END", {{"faults", sql::lines(faults)}})},
-                {"values", values},
+                {"values", sql::list(values)},
                 {"source", reading.rows({}, hint)}});
 }
 
@@ -88,6 +102,7 @@ public:
         int64_t dated_rows = 0;
         session_.read({{"COUNT_BIG(*)", &captured.rows},
                        {"MAX(scd_row - scd_member)", &captured.has_repeated_keys},
+                       {"MAX(scd_kind)", &captured.has_deletes},
                        {"MAX(scd_fault)", &has_fault},
                        {"MIN(scd_time)", &captured.extreme_times.front()},
                        {"MAX(scd_time)", &captured.extreme_times.back()},
@@ -107,7 +122,7 @@ private:
         const Sql time = binding_.dialect.finest_time();
         SqlList columns{"scd_row bigint NULL, scd_member bigint NULL, scd_part int NULL, scd_kind int NULL",
                         "scd_time " + time + " NULL, scd_fault int NULL"};
-        for (const Input* input : binding_.inputs()) {
+        for (const Input* input : binding_.captured()) {
             columns.push_back(sql::declaration(input->slot, *input));
         }
         for (const PreviousField& field : binding_.previous) {
@@ -127,7 +142,8 @@ private:
             SELECT ROW_NUMBER() OVER (ORDER BY {key}), RANK() OVER (ORDER BY {key}), {observed}, c.*
             FROM (
                 {rows}) AS c)",
-                   {{"slots", sql::list(binding_.inputs(), &Input::slot)},
+                   {{"slots", sql::list({sql::list(binding_.captured(), &Input::slot),
+                                         sql::only_if(!reading_.source.end_time.sql.empty(), "scd_end")})},
                     {"key", sql::list(key_.slots_in("c"))},
                     {"observed", Part::Observed},
                     {"rows", rows}});
@@ -147,8 +163,9 @@ private:
             FROM #scd_keys
             GROUP BY {slots}
             HAVING MIN(scd_absent) > 0)",
-                         {{"delete", EventKind::Delete},
-                          {"values", sql::list({key_.slots(), sql::list(binding_.attributes, typed_null)})},
+                         {{"delete", EventKind::Absent},
+                          {"values", sql::list({key_.slots(), sql::list(binding_.attributes, typed_null),
+                                                sql::list(binding_.extras, typed_null)})},
                           {"slots", key_.slots()}});
         const Sql unmatched(R"(
             INSERT INTO #scd_rows (scd_fault, {slots})

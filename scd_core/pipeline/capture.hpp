@@ -8,11 +8,19 @@
 namespace scd {
 
 // What a row of #scd_rows is. Versions and remembered events are added when members are read by rank.
-enum class Part { Observed, Version, Remembered, Formerly };
+enum class Part {
+    Observed,
+    Version,
+    Remembered,
+    Formerly,
+    Unobserved,  // the key of a member that is planned for its parent's sake
+    Blend,
+};
 
 struct Captured {
     int64_t rows = 0;
     bool has_repeated_keys = false;
+    bool has_deletes = false;
     bool has_former_rows = false;
     // The earliest and the latest change time, and an empty one if some row has none.
     std::vector<std::optional<Instant>> extreme_times;

@@ -70,9 +70,22 @@ public:
     }
 
     [[nodiscard]] Sql shared_keys() const {
-        const Sql key = binding_.identity.in("t");
-        return where(with(all_, {"COUNT(*) OVER (PARTITION BY " + key + ") AS scd_uses"}),
-                     key + " IS NOT NULL AND t.scd_uses > 1");
+        const Identity& identity = binding_.identity;
+        const auto uses = [](const Sql& key, const Sql& name) {
+            return "COUNT(*) OVER (PARTITION BY " + key + ") AS " + name;
+        };
+        SqlList counts;
+        SqlList are_shared;
+        if (identity.exists()) {
+            counts.push_back(uses(identity.in("t"), "scd_uses"));
+            are_shared.push_back(identity.in("t") + " IS NOT NULL AND t.scd_uses > 1");
+        }
+        if (!identity.is_numbered) {
+            counts.push_back(
+                uses(sql::list({member(), binding_[ValidFrom] ? binding_[ValidFrom]->in("t") : Sql()}), "scd_twins"));
+            are_shared.emplace_back("t.scd_twins > 1");
+        }
+        return where(with(all_, counts), sql::any_of(are_shared));
     }
 
     [[nodiscard]] Sql misnumbered(const Field& number) const {
@@ -119,9 +132,9 @@ std::vector<Check> checks_of_versions(const Binding& binding) {
         // A member that was closed and came back has a gap by design.
         {"gaps", is_dated && binding.definition.deletes != Deletes::Close ? write.gaps() : ""},
         {"missing_control_rows", binding.control ? write.lacking("t.scd_control_key") : "", Remedy::Skip},
-        {"null_keys", write.lacking(binding.identity.in("t")), Remedy::Skip},
+        {"null_keys", binding.identity.exists() ? write.lacking(binding.identity.in("t")) : "", Remedy::Skip},
         {"overlaps", is_dated ? write.overlaps() : "", Remedy::Mend},
-        {"repeated_versions", binding.inputs_of(Type2).empty() ? "" : write.repeats()},
+        {"repeated_versions", binding.inputs_of(Type2).empty() || !is_dated ? "" : write.repeats()},
         {"several_current", write.several_current(), Remedy::Mend},
         {"shared_keys", write.shared_keys(), Remedy::Skip},
         {"stale_hashes", write.stale_hashes(), Remedy::Rewrite},

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scd_core/pipeline/parents.hpp"
+#include "scd_core/planner/lanes.hpp"
 #include "scd_core/sql/writes.hpp"
 #include "scd_core/store/side_tables.hpp"
 
@@ -36,6 +38,17 @@ void put_in_row_order(std::vector<Event>& events) {
     std::ranges::sort(events, {}, [](const Event& event) { return event.values[Type2].row; });
 }
 
+// The planner needs times, so where the table has none, each version gets a day of its own long ago.
+void order_by_key(std::vector<Version>& versions) {
+    std::ranges::sort(versions, {}, [](const Version& version) { return std::pair(version.flagged, version.id); });
+    Instant start = first_instant;
+    for (Version& version : versions) {
+        version.span = {start};
+        start += std::chrono::days(1);
+        version.span.to = version.flagged ? std::nullopt : std::optional(start);
+    }
+}
+
 }  // namespace
 
 std::vector<MemberReader::VersionColumn> MemberReader::version_columns(const Sql& more_flags) {
@@ -44,8 +57,10 @@ std::vector<MemberReader::VersionColumn> MemberReader::version_columns(const Sql
                   sql::only_if(!source_.is_stale.empty(), sql::choose(source_.is_stale, Stale, 0))};
     const Sql key = binding_.control ? "t.scd_control_key" : binding_.identity.in("t");
     std::vector<VersionColumn> columns{{"scd_time", binding_.plain_time(ValidFrom, "t"), &stored_.start},
-                                       {"scd_end", binding_.plain_time(ValidTo, "t"), &stored_.end},
-                                       {"scd_key", sql::cast(key, bigint_type), &stored_.key}};
+                                       {"scd_end", binding_.plain_time(ValidTo, "t"), &stored_.end}};
+    if (binding_.identity.is_numbered) {
+        columns.push_back({"scd_key", sql::cast(key, bigint_type), &stored_.key});
+    }
     for (const auto& [role, spec, field] : roles_) {
         if (spec.is_flag()) {
             flags.push_back(sql::choose(binding_.is_set(role, "t"), flag_of(role), 0));
@@ -62,22 +77,27 @@ Version MemberReader::version() const {
     const Grain& grain = binding_.grain;
     const auto has = [&](int64_t flag) { return (stored_.flags & flag) != 0; };
     // A start of NULL means since ever.
-    Version version{.id = stored_.key ? std::optional(VersionId{*stored_.key}) : std::nullopt,
-                    .span = {grain.floor(stored_.start.value_or(first_instant))},
+    const Instant start = stored_.start.value_or(first_instant);
+    Version version{.id = VersionId{start.time_since_epoch().count()},
+                    .span = {grain.floor(start)},
                     .flagged = has(Flagged),
                     .stale = has(Stale),
                     .numbers = stored_.numbers,
-                    .is_adopted = stored_.key <= log_.own_keys_above,
-                    .is_of_format_1 = stored_.key <= log_.last_format_1_key};
-    version.looks_special = version.is_adopted && !binding_.definition.unknown_key &&
-                            stored_.key >= lowest_special_looking_key && stored_.key <= 0;
+                    .is_adopted = start <= log_.adopted_until};
+    if (binding_.identity.is_numbered) {
+        version.id = stored_.key ? std::optional(VersionId{*stored_.key}) : std::nullopt;
+        version.is_adopted = stored_.key <= log_.own_keys_above;
+        version.is_of_format_1 = stored_.key <= log_.last_format_1_key;
+        version.looks_special = version.is_adopted && !binding_.definition.unknown_key &&
+                                stored_.key >= lowest_special_looking_key && stored_.key <= 0;
+    }
     for (const RoleField& each : roles_) {
         if (each.spec.is_flag()) {
             version.*each.spec.stored_flag = has(flag_of(each.role));
         }
     }
     if (!has(Open)) {
-        const Instant end = stored_.end.value();
+        const Instant end = stored_.end.value_or(midnight(9999, 12, 31));  // a number that is no date
         version.span.to = binding_.definition.has_inclusive_ends() ? grain.next(end) : grain.floor(end);
     }
     return version;
@@ -94,6 +114,9 @@ void MemberReader::gather(SelectList columns, const Sql& from, const std::functi
     Member member;
     int64_t gathering = 0;
     const auto finish = [&] {
+        if (binding_.is_flag_only()) {
+            order_by_key(member.versions);
+        }
         if (gathering != 0) {
             consume(gathering, member);
         }
@@ -102,6 +125,7 @@ void MemberReader::gather(SelectList columns, const Sql& from, const std::functi
         member.remembered.clear();
         member.formerly.clear();
         member.followed_labels = {};
+        member.lanes = {};
     };
     session_.each(columns.add("r.scd_member", &member_number_), from, [&] {
         if (member_number_ != gathering) {
@@ -145,7 +169,7 @@ void MemberReader::by_comparison(Recall recall, const MemberConsumer& consume) {
         {{"versions", binding_.versions()},
          {"is_same_member", are_equal(binding_.key.in("t"), binding_.key.slots_in("r"))},
          {"memory", sql::only_if(recalls, "LEFT JOIN " + memory_of_member() + " AND " + binding_.is_open("t"))},
-         {"then", sql::only_if(recalls, ", " + sql::list({binding_.identity.in("t"), memory_order}))}});
+         {"then", sql::only_if(recalls, ", " + sql::list({binding_.id_of("t"), memory_order}))}});
     const auto add = [&](Member& member) {
         if (member.observed.empty()) {
             member.observed.push_back({static_cast<EventKind>(kind), time});
@@ -194,17 +218,20 @@ int64_t MemberReader::add_versions(int64_t rows) {
                               {"is_first_row", is_first_row_of_member}})));
 }
 
-void MemberReader::add_remembered(int64_t rows) {
+int64_t MemberReader::add_remembered(int64_t rows) {
     sql::Settings columns{{"scd_row", rows + Sql(" + ROW_NUMBER() OVER (ORDER BY {order})", {{"order", memory_order}})},
                           {"scd_member", "r.scd_member"},
                           {"scd_part", Part::Remembered},
                           {"scd_kind", "m.scd_kind"},
                           {"scd_time", "m.scd_time"},
                           {"scd_load", "m.scd_load"}};
-    for (const Input& input : remembered_inputs(binding_)) {
-        columns.push_back({input.slot, side_column(input, binding_.dialect).in("m")});
+    for (const Input* input : remembered_inputs(binding_)) {
+        columns.push_back({input->slot, side_column(*input, binding_.dialect).in("m")});
     }
-    session_.execute(sql::insert_rows(
+    if (remembers_ends(binding_)) {
+        columns.push_back({"scd_end", "m.scd_end"});
+    }
+    return session_.execute(sql::insert_rows(
         "#scd_rows", columns,
         sql::lines({"#scd_rows AS r", "JOIN " + memory_of_member(), sql::where(is_first_row_of_member)})));
 }
@@ -213,25 +240,27 @@ void MemberReader::add_remembered(int64_t rows) {
 // only in them is a correction. Not so a value that does not come from the source's row, such as the run's id.
 Sql MemberReader::label_of(Group group, Recall recall) const {
     std::vector<const Mapped*> inputs = source_.inputs_of(group);
+    std::erase_if(inputs, [&](const Mapped* input) { return input->is_lane() || binding_.identity.is(*input); });
     if (group == Untracked) {
         std::erase_if(inputs, [&](const Mapped* input) {
             const auto is_read = [&](const TableColumn& column) { return mentions(input->value.sql, column.name); };
-            return !binding_.definition.is_feed() || std::ranges::none_of(source_.table.columns, is_read);
+            return binding_.definition.is_snapshot() || std::ranges::none_of(source_.table.columns, is_read);
         });
     }
     return inputs.empty() ? Sql() : rank_of(inputs, recall == Recall::RowOfNulls);
 }
 
-void MemberReader::by_rank(int64_t captured_rows, Recall recall, const MemberConsumer& consume) {
+int64_t MemberReader::add_stored_rows(int64_t captured_rows, Recall recall) {
     const int64_t rows = captured_rows + add_versions(captured_rows);
-    if (recall == Recall::Memory) {
-        add_remembered(rows);
-    }
+    return rows + (recall == Recall::Memory ? add_remembered(rows) : 0);
+}
+
+void MemberReader::by_rank(Recall recall, const MemberConsumer& consume) {
     int64_t row = 0;
     int64_t part_code = 0;
     int64_t kind = 0;
     int64_t remembered_by = 0;
-    PerGroup<Values> values;
+    PerGroup<int64_t> labels{};
     std::vector<int64_t> followed_labels(binding_.previous.size());
     SelectList columns{
         {"r.scd_row", &row}, {"r.scd_part", &part_code}, {"r.scd_kind", &kind}, {"r.scd_load", &remembered_by}};
@@ -240,33 +269,60 @@ void MemberReader::by_rank(int64_t captured_rows, Recall recall, const MemberCon
     }
     for (const Group group : all_groups) {
         if (const Sql label = label_of(group, recall); !label.empty()) {
-            columns.add(label, &values[group].label);
+            columns.add(label, &labels[group]);
         }
     }
     for (size_t at = 0; at < followed_labels.size(); ++at) {
         columns.add(rank_of({&source_[binding_.previous[at].of]}, true), &followed_labels[at]);
     }
+    int64_t rank = 0;
+    if (const std::vector<const Mapped*> sequence = source_.sequence(); !sequence.empty()) {
+        columns.add(rank_of(sequence, false), &rank);
+    }
+    const std::vector<const Mapped*> lanes = source_.lanes();
+    std::vector<int64_t> lane_labels(lanes.size());
+    std::vector<int64_t> links(source_.parents.size());
+    Sql from = "#scd_rows AS r";
+    for (size_t at = 0, followed = 0; at < lanes.size(); ++at) {
+        if (lanes[at]->is_link()) {
+            const ParentLookup lookup = look_up(source_.parents[followed]);
+            columns.add(lookup.label, &lane_labels[at]).add(lookup.link, &links[followed++]);
+            from.add_line(lookup.joins);
+        } else {
+            columns.add(rank_of({lanes[at]}, true), &lane_labels[at]);
+        }
+    }
+
     const auto add = [&](Member& member) {
-        for (Values& each : values) {
-            each.row = row;
+        const auto part = static_cast<Part>(part_code);
+        if (part == Part::Unobserved) {
+            return;
+        }
+        PerGroup<Values> values;
+        for (const Group group : all_groups) {
+            values[group] = {row, labels[group]};
+        }
+        if (!lanes.empty()) {
+            add_lanes(member, policy_, values, lane_labels);
         }
         if (!followed_labels.empty()) {
             member.followed_labels[row] = followed_labels;
         }
-        const auto part = static_cast<Part>(part_code);
         if (part == Part::Version) {
             member.versions.emplace_back(version()).values = values;
+            member.versions.back().links = links;
             return;
         }
         auto& events = part == Part::Observed     ? member.observed
                        : part == Part::Remembered ? member.remembered
                                                   : member.formerly;
-        Event& event = events.emplace_back(Event{static_cast<EventKind>(kind), stored_.start, values});
+        Event& event =
+            events.emplace_back(Event{static_cast<EventKind>(kind), stored_.start, values, {}, stored_.end, rank});
         for (const Group group : all_groups) {
             event.lacks[group] = part == Part::Remembered && remembered_by <= log_.outdated[group];
         }
     };
-    gather(columns, "#scd_rows AS r ORDER BY r.scd_member", add, [&](int64_t number, Member& member) {
+    gather(columns, from + " ORDER BY r.scd_member", add, [&](int64_t number, Member& member) {
         put_in_row_order(member.observed);
         put_in_row_order(member.remembered);
         if (recall == Recall::RowOfNulls) {

@@ -13,13 +13,15 @@ enum class Recall { Nothing, Memory, RowOfNulls };
 
 class MemberReader {
 public:
-    MemberReader(Session& session, const Reading& reading, const LogSummary& log)
-        : session_(session), binding_(reading.binding), source_(reading.source), log_(log) {}
+    MemberReader(Session& session, const Reading& reading, const LogSummary& log, const Policy& policy)
+        : session_(session), binding_(reading.binding), source_(reading.source), log_(log), policy_(policy) {}
 
     // For members of one captured row each: the warehouse compares each version with that row.
     void by_comparison(Recall recall, const MemberConsumer& consume);
-    // For any members: their versions join the captured rows, and the warehouse labels equal values by rank.
-    void by_rank(int64_t captured_rows, Recall recall, const MemberConsumer& consume);
+    // For any members: their versions and memory first join the captured rows, whose new count is returned. The
+    // warehouse then labels equal values by rank.
+    int64_t add_stored_rows(int64_t captured_rows, Recall recall);
+    void by_rank(Recall recall, const MemberConsumer& consume);
 
 private:
     // A version as the warehouse tells it.
@@ -40,7 +42,7 @@ private:
     [[nodiscard]] Sql memory_of_member() const;
     [[nodiscard]] Sql label_of(Group group, Recall recall) const;
     int64_t add_versions(int64_t rows);
-    void add_remembered(int64_t rows);
+    int64_t add_remembered(int64_t rows);
     // Gathers rows until the member's number changes.
     void gather(SelectList columns, const Sql& from, const std::function<void(Member&)>& add,
                 const MemberConsumer& consume);
@@ -49,6 +51,7 @@ private:
     const Binding& binding_;
     const Source& source_;
     const LogSummary& log_;
+    const Policy& policy_;
     const std::vector<RoleField> roles_ = binding_.role_fields();
     int64_t member_number_ = 0;
     StoredVersion stored_;

@@ -105,9 +105,10 @@ void restore_mirror(const Undoing& undoing) {
 
 void mirror_anew(const Undoing& undoing) {
     undoing.session.create_temporary("#scd_members", undoing.binding.key.slot_declarations());
-    undoing.session.execute(sql::lines(
-        {"INSERT INTO #scd_members", select(sql::list(undoing.images.kept_key()),
-                                            Images::of({Image::Before, Image::After, Image::BeforeClosing}))}));
+    undoing.session.execute(
+        sql::lines({"INSERT INTO #scd_members",
+                    select(sql::list(undoing.images.kept_key()),
+                           Images::of({Image::Before, Image::After, Image::Inserted, Image::BeforeClosing}))}));
     const MirrorEdits edits(undoing.session, undoing.binding, "#scd_members");
     refuse_lost_own_values(undoing, edits.deleted_rows());
     edits.write();

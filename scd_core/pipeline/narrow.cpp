@@ -1,5 +1,7 @@
 #include "scd_core/pipeline/narrow.hpp"
 
+#include "scd_core/pipeline/parents.hpp"
+
 namespace scd {
 namespace {
 
@@ -22,11 +24,13 @@ public:
                 {source_members}
                 LEFT JOIN {versions} AS t
                     ON {is_current_version}
+                {parents}
                 WHERE {differs})",
             {{"source_members", source_members()},
              {"versions", binding_.versions()},
+             {"parents", join_parents(reading_.source)},
              {"is_current_version", sql::all_of({is_same_member_, binding_.is_current("t")})},
-             {"differs", sql::all_of({sql::is_not(is_settled_and_current(compares_type0)), is_recent(watermark)})}});
+             {"differs", sql::all_of({calls_for_change(compares_type0), is_recent(watermark)})}});
     }
 
     [[nodiscard]] Sql repeated_in_source() const {
@@ -40,8 +44,8 @@ public:
 
     // Another loader may have left old versions behind when it overwrote a column.
     [[nodiscard]] Sql unlike_a_closed_version() const {
-        const SqlList settled = is_settled();
-        if (settled.empty() || !binding_[ValidTo]) {
+        const SqlList settled = is_settled(/*is_current=*/false);
+        if (settled.empty() || !binding_.keeps_history()) {
             return {};
         }
         return Sql(R"(
@@ -53,7 +57,8 @@ public:
                     {"versions", binding_.versions()},
                     {"is_same_member", is_same_member_},
                     {"is_open", binding_.is_open("t")},
-                    {"differs", sql::is_not(sql::all_of(settled))}});
+                    {"differs", sql::all_of({sql::is_not(sql::all_of(settled)),
+                                             sql::only_if(marks_deletes(), "s.scd_kind = 0")})}});
     }
 
     [[nodiscard]] Sql absent_from_source() const {
@@ -70,12 +75,24 @@ public:
                    {{"key", sql::list(binding_.key.in("t"))},
                     {"versions", binding_.versions()},
                     {"is_live", sql::all_of({binding_.is_current("t"), binding_.is_real("t"),
-                                             are_not_null(binding_.key.in("t"))})},
+                                             are_not_null(binding_.key.in("t")), reading_.is_in_scope()})},
                     {"source", reading_.rows()},
                     {"is_same_member", is_same_member_}});
     }
 
 private:
+    [[nodiscard]] bool marks_deletes() const { return !reading_.source.delete_when.empty(); }
+
+    [[nodiscard]] Sql calls_for_change(bool compares_type0) const {
+        const Sql differs = sql::is_not(is_settled_and_current(compares_type0));
+        if (!marks_deletes()) {
+            return differs;
+        }
+        const Sql is_live = sql::all_of({binding_.key.in("t")[0] + " IS NOT NULL", binding_.is_real("t")});
+        return sql::any_of(
+            {sql::subquery("s.scd_kind = 0 AND " + differs), sql::subquery("s.scd_kind = 1 AND " + is_live)});
+    }
+
     [[nodiscard]] Sql is_recent(const Value& watermark) const {
         if (is_null(watermark)) {
             return {};
@@ -91,25 +108,31 @@ private:
     }
 
     // The version already holds what the source has for the group.
-    void require_same(Group group, SqlList& conditions) const {
+    void require_same(Group group, SqlList& conditions, bool is_current = true) const {
         for (const Mapped* input : reading_.source.inputs_of(group)) {
-            const sql::Conversion conversion = reading_.conversion(*input);
-            conditions.push_back(sql::same(input->operand("t"), conversion.comparable));
-            if (sql::Operand whole = input->uncut; !whole.sql.empty()) {
-                // A stored value that equals the whole column is short enough to equal its cut form too.
-                whole.sql = input->slot_in("s") + "_uncut";
-                conditions.back() = sql::any_of({sql::same(input->operand("t"), whole), conditions.back()});
-            }
-            if (!conversion.fails.empty() && !input->type.is_text()) {
-                conditions.push_back(sql::is_not(conversion.fails));
-            }
+            const Sql same = input->is_link() ? holds_same_parent(reading_, *input) : holds_same_value(*input);
+            // What a NULL keeps is the current version's value, which a closed one may lack.
+            const bool keeps = input->is_sparse && is_current && !input->is_link();
+            conditions.push_back(keeps ? sql::any_of({input->slot_in("s") + " IS NULL", sql::subquery(same)}) : same);
         }
     }
 
+    [[nodiscard]] Sql holds_same_value(const Mapped& input) const {
+        const sql::Conversion conversion = reading_.conversion(input);
+        Sql same = sql::same(input.operand("t"), conversion.comparable);
+        if (sql::Operand whole = input.uncut; !whole.sql.empty()) {
+            // A stored value that equals the whole column is short enough to equal its cut form too.
+            whole.sql = input.slot_in("s") + "_uncut";
+            same = sql::any_of({sql::same(input.operand("t"), whole), same});
+        }
+        return sql::all_of(
+            {same, sql::only_if(!conversion.fails.empty() && !input.type.is_text(), sql::is_not(conversion.fails))});
+    }
+
     // What holds for every version of an unchanged member.
-    [[nodiscard]] SqlList is_settled() const {
+    [[nodiscard]] SqlList is_settled(bool is_current) const {
         SqlList conditions;
-        require_same(Type1, conditions);
+        require_same(Type1, conditions, is_current);
         for (const RoleField& number : binding_.numbers()) {
             conditions.push_back(number.field.in("t") + " IS NOT NULL");
         }
@@ -128,7 +151,7 @@ private:
         if (compares_type0) {
             require_same(Type0, conditions);
         }
-        const SqlList on_every_version = is_settled();
+        const SqlList on_every_version = is_settled(/*is_current=*/true);
         conditions.insert(conditions.end(), on_every_version.begin(), on_every_version.end());
         return sql::all_of(conditions);
     }

@@ -17,7 +17,7 @@ NewKeys::NewKeys(Session& session, const Binding& binding, const Log& log, int64
         return;
     }
     above_ = log.highest_key_used(above_);
-    std::vector<int64_t> special = binding.identity.special_keys;
+    std::vector<int64_t> special = binding.identity.special_numbers;
     std::ranges::sort(special);
     for (const int64_t taken : special) {
         above_ = taken > *above_ && taken - *above_ <= count ? taken : above_;

@@ -9,7 +9,10 @@ const PlannedValue& Plan::operator[](const Input& input) const {
 }
 
 // A key that comes twice is left out, and the row count then shows it.
-Sql Plan::closes_by_key() const {
+Sql Plan::closes_by_key(const Binding& binding) const {
+    if (!binding.identity.is_numbered) {
+        return closed_rows;
+    }
     return Sql(R"(
         (SELECT TOP ({closes}) scd_key, MAX(scd_end) AS scd_end
             FROM {closed_rows}
@@ -19,7 +22,25 @@ Sql Plan::closes_by_key() const {
                {{"closes", closes}, {"closed_rows", closed_rows}});
 }
 
-Sql Plan::rewrites_by_key() const {
+Sql Plan::rewritten_versions(const Binding& binding) const {
+    return binding.identity.is_numbered
+               ? rewrites_by_key(binding)
+               : Sql("(SELECT COALESCE(p.scd_start, p.scd_key) AS scd_key, {key} FROM {rewritten}) AS p",
+                     {{"key", sql::list(binding.key.slots_in("p"))}, {"rewritten", rewritten_rows}});
+}
+
+Sql Plan::inserted_versions(const Binding& binding) const {
+    const SqlList key = sql::each(binding.key, [&](const Input& column) { return (*this)[column].value; });
+    return Sql(R"(
+        (SELECT p.scd_start AS scd_key, p.scd_order, {key}
+            FROM {inserted}) AS k)",
+               {{"key", binding.key.as_slots(key)}, {"inserted", inserted_rows}});
+}
+
+Sql Plan::rewrites_by_key(const Binding& binding) const {
+    if (!binding.identity.is_numbered) {
+        return rewritten_rows;
+    }
     return Sql("(SELECT TOP ({rewrites}) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p",
                {{"rewrites", rewrites}});
 }

@@ -27,10 +27,12 @@ struct Plan {
     bool reopens = false;
     bool follows_rows = false;  // an inserted row has a version before it
 
+    bool links_to_new_rows = false;
     Numbers last_issued;
 
     // Each of these can follow FROM.
-    Sql closed_rows;
+    Sql closed_rows;  // these two point at their versions, as Binding::points_at expects
+    Sql rewritten_rows;
     Sql inserted_rows;    // with scd_order, the roles' plan columns, and the joins that the values need
     Sql remembered_rows;  // with scd_kind, scd_time, the key's slots and, in a feed, scd_row
 
@@ -43,10 +45,14 @@ struct Plan {
     [[nodiscard]] bool is_empty() const { return closes + rewrites + inserts + remembered == 0; }
     [[nodiscard]] const PlannedValue& operator[](const Input& input) const;
 
-    // Knowing that each key comes once and in order, a server seeks its way through the dimension instead of hashing
-    // it.
-    [[nodiscard]] Sql closes_by_key() const;
-    [[nodiscard]] Sql rewrites_by_key() const;
+    // The same rows. Knowing that each numbered key comes once and in order, a server seeks its way through the
+    // dimension instead of hashing it.
+    [[nodiscard]] Sql closes_by_key(const Binding& binding) const;
+    [[nodiscard]] Sql rewrites_by_key(const Binding& binding) const;
+    // These point at the versions as they are once the plan is applied. The second, aliased k and with scd_order, is
+    // for keys that are not numbered.
+    [[nodiscard]] Sql rewritten_versions(const Binding& binding) const;
+    [[nodiscard]] Sql inserted_versions(const Binding& binding) const;
 };
 
 // How the value that a Type 3 field follows, in the row of #scd_rows with this alias, becomes that field's.

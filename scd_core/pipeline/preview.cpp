@@ -24,15 +24,15 @@ struct Listed {
 
 void list(Session& session, const Binding& binding, const EditKind& kind, int64_t limit, std::vector<Listed>& listed) {
     int64_t member = 0;
-    std::optional<int64_t> key;
-    std::optional<int64_t> key_before;
+    Value key;
+    Value key_before;
     std::optional<Instant> start;
     std::optional<Instant> end;
     Row business_key;
     Row before;
     Row after;
     SelectList columns{{"r.scd_member", &member},
-                       {kind.key, &key},
+                       {binding.identity.shown(kind.key), &key},
                        {kind.start, &start},
                        {kind.end, &end},
                        {"p.scd_key", &key_before}};
@@ -42,16 +42,19 @@ void list(Session& session, const Binding& binding, const EditKind& kind, int64_
     session.each(columns.top(limit), sql::lines({kind.from, "ORDER BY r.scd_member"}), [&] {
         listed.push_back({member,
                           start,
-                          {kind.name, binding.key.show(business_key), to_value(key), to_value(start), to_value(end),
-                           describe_changes(binding, key_before ? before : Row(), after)}});
+                          {kind.name, binding.key.show(business_key), key, to_value(start), to_value(end),
+                           describe_changes(binding, is_null(key_before) ? Row() : before, after)}});
     });
 }
 
 std::vector<EditKind> kinds_in(const Binding& binding, const Plan& plan) {
     const Sql key = binding.identity.in("t");
     const Sql start = binding.plain_time(ValidFrom, "t");
-    const Sql end = binding.open_end ? sql::call("COALESCE", {"p.scd_end", *binding.open_end}) : "p.scd_end";
-    const Sql stored_row("JOIN {versions} AS t ON {key} = p.scd_key", {{"versions", binding.versions()}, {"key", key}});
+    // Without dates, the planner's times mean nothing.
+    const auto planned_time = [&](const Sql& time) { return binding[ValidFrom] ? time : start; };
+    const Sql end =
+        planned_time(binding.open_end ? sql::call("COALESCE", {"p.scd_end", *binding.open_end}) : "p.scd_end");
+    const Sql stored_row = "JOIN " + sql::as(binding.versions(), "t") + " ON " + binding.points_at("p", "t");
     const auto planned = [&](bool may_stay) {
         return sql::each(binding.attributes, [&](const Input& input) {
             const PlannedValue& value = plan[input];
@@ -65,15 +68,15 @@ std::vector<EditKind> kinds_in(const Binding& binding, const Plan& plan) {
     if (plan.closes > 0) {
         const Sql is_first_row =
             sql::all_of({are_equal(binding.key.in("t"), binding.key.slots_in("r")), is_first_row_of_member});
-        kinds.push_back({"close", key, start, "p.scd_end", readable_attributes(binding),
+        kinds.push_back({"close", key, start, planned_time("p.scd_end"), readable_attributes(binding),
                          sql::lines({plan.closed_rows, stored_row, "JOIN #scd_rows AS r ON " + is_first_row})});
     }
     if (plan.rewrites > 0) {
-        kinds.push_back({"update", key, sql::call("COALESCE", {"p.scd_start", start}), end, planned(true),
-                         sql::lines({"#scd_rewrites AS p", stored_row, plan.value_joins})});
+        kinds.push_back({"update", key, planned_time(sql::call("COALESCE", {"p.scd_start", start})), end, planned(true),
+                         sql::lines({plan.rewritten_rows, stored_row, plan.value_joins})});
     }
     if (plan.inserts > 0) {
-        kinds.push_back({"insert", sql::cast("NULL", bigint_type), "p.scd_start", end, planned(false),
+        kinds.push_back({"insert", "NULL", planned_time("p.scd_start"), end, planned(false),
                          sql::lines({plan.inserted_rows, "LEFT " + stored_row})});
     }
     return kinds;
@@ -116,7 +119,7 @@ void list_edits(Session& session, const Binding& binding, const Plan& plan, int6
     listed.resize(std::min(listed.size(), static_cast<size_t>(limit)));
     ResultSet& result = report.results.emplace_back(ResultSet{{{"edit", nvarchar_type(20)},
                                                                {"member", nvarchar_type()},
-                                                               {"surrogate_key", bigint_type},
+                                                               {"surrogate_key", binding.identity.shown_type()},
                                                                {"valid_from", datetime2_type},
                                                                {"valid_to", datetime2_type},
                                                                {"changes", nvarchar_type()}}});

@@ -8,11 +8,14 @@ sql::Operand Reading::prepare(const sql::Operand& value, const SqlType& type) co
 
 Sql Reading::rows(const SqlList& more_columns, const Sql& hint) const {
     SqlList columns;
-    for (const Mapped& input : source.inputs) {
-        columns.push_back(sql::as(input.is_supplied() ? prepare(input.value, input.type).sql : "NULL", input.slot));
-        if (!input.is_key && !input.uncut.sql.empty()) {
-            columns.push_back(sql::as(input.uncut.sql, input.slot + "_uncut"));
+    for (const Mapped* input : source.captured()) {
+        columns.push_back(sql::as(input->is_supplied() ? prepare(input->value, input->type).sql : "NULL", input->slot));
+        if (!input->is_key && !input->uncut.sql.empty()) {
+            columns.push_back(sql::as(input->uncut.sql, input->slot + "_uncut"));
         }
+    }
+    if (!source.end_time.sql.empty()) {
+        columns.push_back(sql::as(prepare(source.end_time, datetime2_type).sql, "scd_end"));
     }
     if (!source.change_time.sql.empty()) {
         columns.push_back(sql::as(prepare(source.change_time, datetime2_type).sql, "scd_time"));
@@ -37,6 +40,35 @@ sql::Operand Reading::prepared(const Mapped& input) const {
 
 sql::Operand Reading::prepared_change_time() const {
     return {"s.scd_time", prepare(source.change_time, datetime2_type).type};
+}
+
+sql::Operand Reading::prepared_end_time() const {
+    const SqlType type = prepare(source.end_time, datetime2_type).type;
+    const Sql has_ended = type.has_date() ? "YEAR(s.scd_end) < 9999" : "LEFT(s.scd_end, 4) <> '9999'";
+    return {"CASE WHEN " + has_ended + " THEN s.scd_end END", type};
+}
+
+Sql Reading::is_in_scope() const {
+    const std::vector<Input>& scope = binding.delete_scope;
+    if (scope.empty()) {
+        return {};
+    }
+    const auto listed = [&](const Input& column) {
+        return sql::as(conversion(source[column]).stored.sql, column.slot);
+    };
+    const auto is_same = [](const Input& column) {
+        const Sql own = column.in("t");
+        const Sql theirs = column.slot_in("scope");
+        return column.is_key || !column.nullable
+                   ? own + " = " + theirs
+                   : sql::any_of({own + " = " + theirs, sql::subquery(own + " IS NULL AND " + theirs + " IS NULL")});
+    };
+    return Sql(R"(
+        EXISTS (SELECT 1
+            FROM (SELECT DISTINCT {columns}
+                FROM {source} AS s) AS scope
+            WHERE {is_same}))",
+               {{"columns", sql::list(scope, listed)}, {"source", rows()}, {"is_same", sql::all_of(scope, is_same)}});
 }
 
 sql::Conversion Reading::conversion(const Mapped& input) const {

@@ -26,8 +26,10 @@ void Refusals::throw_if_any(Session& session, const Binding& binding) const {
     switch (first_->reason) {
         using enum Refusal::Reason;
         case Duplicate:
-            fail("The source has duplicate rows that disagree{} for {}. Keep one row for each.",
-                 time.empty() ? "" : ", at one time (first at " + time + "),", keys);
+            fail(
+                "The source has duplicate rows that disagree{} for {}. Keep one row for each, or define a @Sequence "
+                "that tells them apart.",
+                time.empty() ? "" : ", at one time (first at " + time + "),", keys);
         case NoTime:
             fail("The change time is NULL for {}. Every event needs one.", keys);
         case FutureTime:
@@ -51,7 +53,32 @@ void Refusals::throw_if_any(Session& session, const Binding& binding) const {
                 "There are several current versions of {}. scd.CheckDimension shows them, and scd.RepairDimension "
                 "mends those that start at different times.",
                 keys);
+        case BackwardRow:
+            fail("A source row of {} ends before it starts, at {}. Correct its @ChangeTime or @EndTime.", keys, time);
+        case FutureEnd:
+            fail(
+                "The last source row of {} ends at {}, more than a day past the warehouse's clock. If that marks an "
+                "open "
+                "row, make it NULL with NULLIF in @EndTime. Otherwise pass @AllowFuture = 'Y'.",
+                keys, time);
+        case NothingToKeep:
+            fail(
+                "A column of @KeepWhenNull allows no NULL, but has no value yet for {}. Load the row that first gives "
+                "it one.",
+                keys);
+        case Cycle:
+            fail(
+                "These members follow each other in a cycle, at {}: {}. Correct the source. For a top member that "
+                "names "
+                "itself, use NULLIF in @Follows.",
+                time.empty() ? "the start" : time, keys);
         case BadKey:
+            if (!binding.identity.is_numbered) {
+                fail(
+                    "Two versions of {} have the same start, and no integer surrogate key tells them apart. Move or "
+                    "delete one.",
+                    keys);
+            }
             fail(
                 "A surrogate key is NULL or shared{} in the versions of {}. scd.RepairDimension gives each row its "
                 "own.",

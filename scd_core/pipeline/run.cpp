@@ -4,6 +4,7 @@
 #include "scd_core/pipeline/by_member.hpp"
 #include "scd_core/pipeline/by_shape.hpp"
 #include "scd_core/pipeline/mirror.hpp"
+#include "scd_core/pipeline/parents.hpp"
 #include "scd_core/pipeline/preview.hpp"
 #include "scd_core/pipeline/refusals.hpp"
 #include "scd_core/pipeline/unfit.hpp"
@@ -47,8 +48,9 @@ bool needs_stored_values(const Binding& binding, Recall recall) {
 }  // namespace
 
 bool remembers_starts(const Binding& binding) {
-    return binding[ValidFrom] && (binding.first_valid_from || binding[InferredFlag] ||
-                                  (binding.definition.change_time && binding.grain.is_coarse()));
+    return binding[ValidFrom] && binding.definition.source_kind != SourceKind::History &&
+           (binding.first_valid_from || binding[InferredFlag] ||
+            (binding.definition.change_time && binding.grain.is_coarse()));
 }
 
 Run::Run(Session& session, Registration& registration, const Binding& binding, const RunOptions& options,
@@ -66,6 +68,9 @@ Run::Run(Session& session, Registration& registration, const Binding& binding, c
         fail("This login may not both read and update all of {}. Grant it SELECT and UPDATE on that table.",
              binding.target.name.shown());
     }
+    if (!binding.identity.is_numbered && !history.adopted_until) {
+        entry.adopted_until = history.adopted_until = latest_start();
+    }
     entry.id = history.last_id + 1;
     entry.kind = std::move(kind);
     entry.memory_layout = memory_layout(binding);
@@ -73,17 +78,39 @@ Run::Run(Session& session, Registration& registration, const Binding& binding, c
     policy.latest_change_time = options.allows_future ? last_instant : clock.now() + std::chrono::days(1);
 }
 
+Instant Run::latest_start() const {
+    std::optional<Instant> latest;
+    session_.read({{sql::call("MAX", {binding_.plain_time(ValidFrom, "t")}), &latest}}, versions_where(binding_, {}));
+    return latest.value_or(first_instant);
+}
+
+void Run::note_lanes(const Source& source) {
+    const std::vector<const Mapped*> lanes = source.lanes();
+    for (const Mapped* lane : lanes) {
+        policy.lanes.push_back({lane->group, lane->is_sparse, !lane->nullable, lane->is_link()});
+    }
+    for (const PreviousField& field : binding_.previous) {
+        const auto lane = std::ranges::find(lanes, &source[field.of]);
+        policy.followed_columns.push_back(
+            {source[field.of].group, field.of.group == Type2,
+             lane == lanes.end() ? std::nullopt : std::optional<size_t>(lane - lanes.begin())});
+    }
+}
+
 // The one place where a writer is chosen.
 const Plan& Run::plan(const Reading& reading, const Captured& captured, const Task& task) {
     session_.begin_step("plan");
     policy.dated_by_source = !reading.source.change_time.sql.empty() && binding_[ValidFrom];
-    Numbers last_issued = captured.rows > 0 ? highest_issued(session_, binding_) : Numbers();
+    reading_ = &reading;
+    note_lanes(reading.source);
+    Numbers last_issued =
+        captured.rows > 0 || !reading.source.parents.empty() ? highest_issued(session_, binding_) : Numbers();
     for (const RoleField& number : binding_.numbers()) {
         last_issued[number.role] = std::max(last_issued[number.role], history.last_issued[number.role]);
     }
     // A preview lists members, so it plans them one by one.
-    const bool tries_shapes =
-        task.planner == plan_snapshot && task.has_no_versions && options_.executes && options_.shortcuts.plans_by_shape;
+    const bool tries_shapes = task.planner == plan_snapshot && task.has_no_versions && policy.lanes.empty() &&
+                              options_.executes && options_.shortcuts.plans_by_shape;
     std::optional<Plan> by_shape =
         tries_shapes ? plan_new_members(binding_, policy, captured, last_issued, entry.counts) : std::nullopt;
     plan_ = by_shape ? std::move(*by_shape) : plan_by_member(reading, captured, task, last_issued);
@@ -93,33 +120,41 @@ const Plan& Run::plan(const Reading& reading, const Captured& captured, const Ta
 Plan Run::plan_by_member(const Reading& reading, const Captured& captured, const Task& task,
                          const Numbers& last_issued) {
     const bool compares = options_.shortcuts.compares_in_warehouse && task.planner == plan_snapshot &&
-                          !captured.has_repeated_keys && !captured.has_former_rows &&
+                          !captured.has_repeated_keys && !captured.has_former_rows && policy.lanes.empty() &&
                           !needs_stored_values(binding_, task.recall);
-    MemberWriter writer(reading, compares ? ValueRows::FirstOfMember : ValueRows::NamedByEdit, last_issued);
-    if (captured.rows == 0) {
+    MemberReader reader(session_, reading, history, policy);
+    int64_t rows = captured.rows + add_unobserved_members(session_, reading, captured.rows);
+    rows = compares || rows == 0 ? rows : reader.add_stored_rows(rows, task.recall);
+    MemberWriter writer(reading, compares ? ValueRows::FirstOfMember : ValueRows::NamedByEdit, last_issued, rows);
+    if (rows == 0) {
         return writer.finish(session_);
     }
-    for (const PreviousField& field : binding_.previous) {
-        policy.followed_columns.push_back({reading.source[field.of].group, field.of.group == Type2});
-    }
     Refusals refusals;
+    const Follower::Listener listener{
+        [&](int64_t number, const Member& member, MemberPlan& planned) { writer.add(number, member, planned); },
+        [&](int64_t number, const Refusal& refusal) { refusals.add(number, refusal); }};
+    Follower follower(read_parents(session_, reading), task.planner, policy, entry.counts, listener);
     const MemberConsumer plan_member = [&](int64_t number, Member& member) {
         try {
             if (!member.formerly.empty()) {
                 recognize_misconverted(member, policy);
             }
-            MemberPlan planned = task.planner(member, policy, entry.counts);
-            writer.add(number, planned);
+            if (reading.source.parents.empty()) {
+                MemberPlan planned = task.planner(member, policy, entry.counts);
+                writer.add(number, member, planned);
+            } else {
+                follower.add(number, member);
+            }
         } catch (const Refusal& refusal) {
             refusals.add(number, refusal);
         }
     };
-    MemberReader reader(session_, reading, history);
     if (compares) {
         reader.by_comparison(task.recall, plan_member);
     } else {
-        reader.by_rank(captured.rows, task.recall, plan_member);
+        reader.by_rank(task.recall, plan_member);
     }
+    follower.finish();
     refusals.throw_if_any(session_, binding_);
     refuse_unfit_previous_values(session_, binding_);
     return writer.finish(session_);
@@ -148,15 +183,17 @@ void Run::finish(Report& report, const Hooks& hooks) {
 void Run::write(Report& report, const Hooks& hooks) {
     const int64_t loads_kept = binding_.definition.journal_loads;
     const Journal journal{session_, binding_, entry.id};
-    const Sql key = binding_.identity.in("t");
     const auto copy_planned = [&](int64_t count, Image image, const Sql& rows) {
         if (loads_kept > 0 && count > 0) {
-            journal.copy_versions(image, Sql("JOIN {rows} ON p.scd_key = {key}", {{"rows", rows}, {"key", key}}));
+            journal.copy_versions(image, "JOIN " + rows + " ON " + binding_.points_at("p", "t"));
         }
     };
-    copy_planned(plan_.closes, Image::BeforeClosing, plan_.closes_by_key());
-    copy_planned(plan_.rewrites, Image::Before, plan_.rewrites_by_key());
-    entry.inserted = apply(session_, binding_, plan_, log, entry.id);
+    copy_planned(plan_.closes, Image::BeforeClosing, plan_.closes_by_key(binding_));
+    copy_planned(plan_.rewrites, Image::Before, plan_.rewrites_by_key(binding_));
+    entry.inserted = apply(session_, *reading_, plan_, log, entry.id);
+    if (!binding_.identity.is_numbered && entry.kind == "backfill" && plan_.inserts > 0) {
+        entry.adopted_until = latest_start();
+    }
     std::optional<MirrorEdits> mirror;
     if (binding_.current_table && (mirrors_all || !plan_.is_empty())) {
         mirror.emplace(session_, binding_, mirrors_all ? "" : "#scd_rows");
@@ -191,9 +228,9 @@ void Run::write(Report& report, const Hooks& hooks) {
         log.append(entry);
         hooks.after_load();
     }
-    copy_planned(plan_.rewrites, Image::After, plan_.rewrites_by_key());
+    copy_planned(plan_.rewrites, Image::After, plan_.rewritten_versions(binding_));
     if (journals_inserts) {
-        journal.copy_versions(Image::After, sql::where(entry.inserted.holds(binding_.identity, key)), outside);
+        journal.copy_versions(Image::Inserted, select_inserted(binding_, plan_, entry.inserted), outside);
     }
     if (is_journaled && mirror) {
         mirror->journal_after(journal);

@@ -54,12 +54,15 @@ public:
     bool mirrors_all = false;  // it brings all of the current table up to date, and not only its own members
 
 private:
+    void note_lanes(const Source& source);
+    [[nodiscard]] Instant latest_start() const;
     Plan plan_by_member(const Reading& reading, const Captured& captured, const Task& task, const Numbers& last_issued);
     void write(Report& report, const Hooks& hooks);
 
     Session& session_;
     const Binding& binding_;
     RunOptions options_;
+    const Reading* reading_ = nullptr;  // of the plan
     Plan plan_;
 };
 

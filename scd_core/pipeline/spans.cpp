@@ -19,16 +19,20 @@ Sql exclusive_end(const Binding& binding) {
     if (!binding.definition.has_inclusive_ends()) {
         return "CASE WHEN s.ends IS NULL OR s.ends > s.next_start THEN s.next_start ELSE s.ends END";
     }
-    const int64_t ticks = (binding.grain.next(sql_epoch) - sql_epoch).count();
-    const Sql step = binding.grain.is_day() ? "day, 1"
-                     : ticks < 10           ? "nanosecond, " + Sql(ticks * 100)
-                                            : "microsecond, " + Sql(ticks / 10);
     return sql::choose(sql::any_of({"s.ends IS NULL", "s.ends >= s.next_start",
                                     is_next_tick(binding.grain, "s.ends", "s.next_start")}),
-                       "s.next_start", sql::call("DATEADD", {step, "s.ends"}));
+                       "s.next_start", next_tick(binding.grain, "s.ends"));
 }
 
 }  // namespace
+
+Sql next_tick(const Grain& grain, const Sql& time) {
+    const int64_t ticks = (grain.next(sql_epoch) - sql_epoch).count();
+    const Sql step = grain.is_day() ? "day, 1"
+                     : ticks < 10   ? "nanosecond, " + Sql(ticks * 100)
+                                    : "microsecond, " + Sql(ticks / 10);
+    return sql::call("DATEADD", {step, time});
+}
 
 // A fact table may have columns that are named like slots, and the caller's SQL does not qualify them.
 SqlList Spans::key_in(const Sql& alias) const {
@@ -38,12 +42,15 @@ SqlList Spans::key_in(const Sql& alias) const {
 Spans::Spans(Session& session, const Binding& binding, const Sql& condition) : binding_(binding) {
     const SqlType time = binding.dialect.finest_time();
     const Sql start = tick_of(binding, ValidFrom);
-    SqlList declarations{Sql("scd_key bigint NULL, scd_start {time} NULL, scd_end {time} NULL, scd_place bigint NULL",
-                             {{"time", time}})};
+    const Identity& identity = binding.identity;
+    SqlList declarations{identity.is_numbered ? "scd_key bigint NULL" : sql::declaration("scd_key", identity.column),
+                         Sql("scd_start {time} NULL, scd_end {time} NULL, scd_place bigint NULL", {{"time", time}})};
+    // Without dates, all but a member's latest version have ended at once.
+    const Sql next_start = binding.is_flag_only() ? sql::cast(first_instant, time) : start;
     SqlList read{sql::as(binding.identity.in("t"), "surrogate"),
                  sql::as(sql::call("COALESCE", {start, sql::cast("'00010101'", time)}), "starts"),
                  sql::as(sql::choose(binding.is_open("t"), "NULL", tick_of(binding, ValidTo)), "ends"),
-                 sql::as(binding.along_member(sql::call("LEAD", {start})), "next_start"),
+                 sql::as(binding.along_member(sql::call("LEAD", {next_start})), "next_start"),
                  sql::as(binding.along_member("ROW_NUMBER()"), "place")};
     sql::Settings columns{{"scd_key", "s.surrogate"},
                           {"scd_start", "s.starts"},
@@ -83,7 +90,7 @@ Spans::Spans(Session& session, const Binding& binding, const Sql& condition) : b
 
 Sql Spans::finds(const KeyMatcher& matches, const Sql& time) const {
     if (time.empty()) {
-        return matches(key_in("v"));
+        return sql::all_of({matches(key_in("v")), sql::only_if(binding_.is_flag_only(), "v.scd_end IS NULL")});
     }
     const Sql is_latest_begun(R"(
         v.scd_start = (SELECT MAX(w.scd_start) FROM #scd_spans AS w

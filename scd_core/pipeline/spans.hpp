@@ -5,6 +5,9 @@
 
 namespace scd {
 
+// The tick after a time that is on one. The time must not be the last.
+Sql next_tick(const Grain& grain, const Sql& time);
+
 // #scd_spans: when each version is in effect. With exclusive ends on whole ticks, a fact's time needs no cutting.
 // No span reaches past the next one's start, so a time finds one version at most.
 class Spans {
@@ -15,7 +18,7 @@ public:
     // Copies the versions, aliased t, that meet the condition, with their numbers under the roles' plan columns.
     Spans(Session& session, const Binding& binding, const Sql& condition);
 
-    // True of the span, aliased v, that holds `time` for the member that `matches`. An empty time fits any span.
+    // True of the span, aliased v, that holds `time` for the member that `matches`. Without a time, of its latest.
     [[nodiscard]] Sql finds(const KeyMatcher& matches, const Sql& time) const;
 
 private:

@@ -26,13 +26,13 @@ Undo::Undo(Session& session, const Registration& registration, const Binding& bi
            bool is_confirmed)
     : session_(session),
       binding_(binding),
-      undoing_{session, binding, entry, Images(session, binding, Log(session, registration), entry.id), is_confirmed} {
+      undoing_{session, binding, entry, Images(session, binding, Log(session, registration), entry), is_confirmed} {
     refuse_changed_rows();
     // Before a repair, some versions did overlap.
-    if (binding[ValidTo] && entry.kind != "repair") {
+    if (binding.keeps_history() && entry.kind != "repair") {
         refuse_added_versions();
     }
-    if (entry.inserted.last) {
+    if (entry.counts.new_members + entry.counts.new_versions > 0) {
         refuse_changed_outside_columns();
         refuse_referenced_rows(registration.id);
     }
@@ -43,7 +43,7 @@ Undo::Undo(Session& session, const Registration& registration, const Binding& bi
 }
 
 void Undo::count_images() {
-    const Sql is_inserted = sql::all_of({"scd_image = " + Sql(Image::After), was_inserted("scd_key")});
+    const Sql is_inserted = "scd_image = " + Sql(Image::Inserted);
     const Sql is_updated = "scd_image IN " + sql::subquery(sql::list({Image::Before, Image::BeforeClosing}));
     session_.read({{sql::count_if(is_inserted), &inserted_}, {sql::count_if(is_updated), &updated_}}, "#scd_images");
     // The guard view shows nothing to a login without rights on the target.
@@ -55,21 +55,33 @@ void Undo::count_images() {
     }
 }
 
+Sql Undo::was_inserted(const Sql& alias) const {
+    return binding_.identity.is_numbered
+               ? undoing_.entry.inserted.holds(binding_.identity, binding_.identity.in(alias))
+               : Sql("EXISTS (SELECT 1 FROM #scd_images AS i WHERE {points_at} AND i.scd_image = {inserted})",
+                     {{"points_at", binding_.points_at("i", alias)}, {"inserted", Image::Inserted}});
+}
+
 Sql Undo::was_open() const {
-    const Sql end = undoing_.images.kept(binding_[ValidTo].value()).sql;
-    return sql::any_of(
-        {end + " IS NULL", end + " >= " + (binding_.open_end ? binding_.stored_open_end() : midnight(9999, 12, 31))});
+    if (binding_.is_flag_only()) {
+        return sql::choose(has_value(undoing_.images.kept(binding_[CurrentFlag].value()).sql, binding_.flag_on), 1, 0) +
+               " = 1";
+    }
+    const RoleField role{ValidTo, spec_of(ValidTo), binding_[ValidTo].value()};
+    const Sql end = undoing_.images.kept(role.field).sql;
+    const Sql last_day = role.field.type.has_date() ? Sql(midnight(9999, 12, 31)) : role.stored(midnight(9999, 12, 31));
+    return sql::any_of({end + " IS NULL", end + " >= " + (binding_.open_end ? binding_.stored_open_end() : last_day)});
 }
 
 void Undo::refuse_changed_rows() {
-    const Sql key = binding_.identity.in("t");
     const Sql was_closed = "j.scd_image = " + Sql(Image::BeforeClosing);
     const auto plays = [&](const Field* field, Role role) { return binding_[role] && field == &*binding_[role]; };
-    SqlList unchanged{key + " IS NOT NULL"};
+    SqlList unchanged{binding_.key.in("t")[0] + " IS NOT NULL"};
     for (const Field* field : binding_.fields()) {
         sql::Operand left = undoing_.images.kept(*field);
         if (plays(field, ValidTo)) {
-            left.sql = sql::choose(was_closed, sql::cast("j.scd_end", field->type), left.sql);
+            left.sql =
+                sql::choose(was_closed, RoleField{ValidTo, spec_of(ValidTo), *field}.stored("j.scd_end"), left.sql);
         } else if (plays(field, CurrentFlag)) {
             left.sql = sql::choose(was_closed, sql::cast(binding_.flag_off, left.type), left.sql);
         }
@@ -77,11 +89,11 @@ void Undo::refuse_changed_rows() {
     }
     const Sql changed(R"(
         {images}
-        LEFT JOIN {versions} AS t ON {key} = j.scd_key
+        LEFT JOIN {versions} AS t ON {points_at}
         WHERE {has_changed})",
-                      {{"images", Images::of({Image::After, Image::BeforeClosing})},
+                      {{"images", Images::of({Image::After, Image::Inserted, Image::BeforeClosing})},
                        {"versions", binding_.versions()},
-                       {"key", key},
+                       {"points_at", binding_.points_at("j", "t")},
                        {"has_changed", sql::is_not(sql::all_of(unchanged))}});
     undoing_.refuse_lost_edits(undoing_.images.kept_key(), changed, "Rows", false);
 }
@@ -89,19 +101,15 @@ void Undo::refuse_changed_rows() {
 // An open version that was added by hand would be left overlapping one that reopens.
 void Undo::refuse_added_versions() {
     const Sql added(R"(
-        {versions} AS t
-        WHERE {key} IN (
-            SELECT {key}
-            FROM {images}
-            JOIN {versions} AS o ON {reopening_key} = j.scd_key
-            JOIN {versions} AS t ON {is_same_member}
-            WHERE {is_open_beside_reopening}
-            EXCEPT
-            SELECT scd_key FROM #scd_images))",
+        {images}
+        JOIN {versions} AS o ON {is_reopening}
+        JOIN {versions} AS t ON {is_same_member}
+        WHERE {is_open_beside_reopening}
+            AND NOT EXISTS (SELECT 1 FROM #scd_images AS i WHERE {has_image}))",
                     {{"versions", binding_.versions()},
-                     {"key", binding_.identity.in("t")},
+                     {"has_image", binding_.points_at("i", "t")},
                      {"images", before_images()},
-                     {"reopening_key", binding_.identity.in("o")},
+                     {"is_reopening", binding_.points_at("j", "o")},
                      {"is_same_member", are_equal(binding_.key.in("o"), binding_.key.in("t"))},
                      {"is_open_beside_reopening",
                       sql::all_of({was_open(), sql::is_not(binding_.is_open("o")), binding_.is_open("t")})}});
@@ -110,7 +118,6 @@ void Undo::refuse_added_versions() {
 
 // Only the rows that are removed lose these values.
 void Undo::refuse_changed_outside_columns() {
-    const Sql key = binding_.identity.in("t");
     for (const OutsideField& field : undoing_.is_confirmed ? std::vector<OutsideField>() : binding_.outside_fields()) {
         const auto value_in = [&](const Sql& alias) { return sql::operand(field.exposed_in(alias), field); };
         Sql is_edited;
@@ -125,19 +132,19 @@ void Undo::refuse_changed_outside_columns() {
                             {{"value", field.exposed_in("t")},
                              {"versions", binding_.versions()},
                              {"is_same_member", are_equal(binding_.key.in("o"), binding_.key.in("t"))},
-                             {"is_removed", was_inserted(binding_.identity.in("o"))},
+                             {"is_removed", was_inserted("o")},
                              {"has_it", sql::same(value_in("o"), value_in("t"))}});
         } else {
             continue;
         }
         const Sql edited(R"(
             {images}
-            JOIN {versions} AS t ON {key} = j.scd_key
-            WHERE {is_lost})",
-                         {{"images", Images::of({Image::After})},
+            JOIN {versions} AS t ON {points_at}
+            WHERE {is_edited})",
+                         {{"images", Images::of({Image::Inserted})},
                           {"versions", binding_.versions()},
-                          {"key", key},
-                          {"is_lost", sql::all_of({was_inserted(key), is_edited})}});
+                          {"points_at", binding_.points_at("j", "t")},
+                          {"is_edited", is_edited}});
         undoing_.refuse_lost_edits(binding_.key.in("t"), edited, fmt::format("Values of {} in rows", field.shown),
                                    true);
     }
@@ -145,12 +152,18 @@ void Undo::refuse_changed_outside_columns() {
 
 void Undo::refuse_referenced_rows(int64_t dimension_id) {
     for (const ColumnReference& fact : known_facts(session_, dimension_id, binding_)) {
-        if (const int64_t rows = session_.count(
-                sql::as(fact.table, "f").add_line(sql::where(was_inserted("f." + sql::name(fact.column)))))) {
+        const Identity& identity = binding_.identity;
+        const Sql key = "f." + sql::name(fact.column);
+        const Sql is_removed =
+            identity.is_numbered
+                ? undoing_.entry.inserted.holds(identity, key)
+                : key + sql::collate(identity.column.collation) + " IN " +
+                      sql::subquery(select(identity.in("t"), versions_where(binding_, was_inserted("t"))));
+        if (const int64_t rows = session_.count(sql::as(fact.table, "f").add_line(sql::where(is_removed)))) {
             fail(
                 "{} rows of {}.{} point at versions that load {} added. Delete those facts, or set their keys to NULL "
                 "or {}, first.",
-                rows, fact.table.shown(), fact.column, undoing_.entry.id, binding_.identity.unknown_key());
+                rows, fact.table.shown(), fact.column, undoing_.entry.id, identity.unknown_key().text());
         }
     }
 }
@@ -161,13 +174,14 @@ void Undo::write() {
     if (has_mirror_images) {
         restore_mirror(undoing_);
     }
+    if (inserted_ > 0 && updated_ > 0) {
+        restore_links();
+    }
     // New rows go first, so that a unique index on current rows is never violated on the way.
     for (const Table* table : {binding_.control ? &*binding_.control : nullptr, &binding_.target}) {
         if (table != nullptr && inserted_ > 0) {
-            expect(inserted_,
-                   session_.execute(Sql(
-                       "DELETE FROM {table} WHERE {was_inserted}",
-                       {{"table", table->name}, {"was_inserted", was_inserted(binding_.identity.column.quoted())}})));
+            expect(inserted_, session_.execute(Sql("DELETE t FROM {table} AS t WHERE {was_inserted}",
+                                                   {{"table", table->name}, {"was_inserted", was_inserted("t")}})));
         }
     }
     if (updated_ > 0) {
@@ -182,15 +196,34 @@ void Undo::write() {
     }
 }
 
+// A foreign key may tie rows that stay to those that are removed.
+void Undo::restore_links() {
+    std::vector<FieldValue> values;
+    for (const Input& input : binding_.attributes) {
+        if (same_name(input.follows, binding_.definition.name)) {
+            values.push_back({&input, undoing_.images.kept(input).sql});
+        }
+    }
+    update_fields(session_, binding_, values, {before_images(), "j"});
+}
+
 void Undo::restore_versions() {
     const std::vector<const Field*> fields = binding_.fields();
     std::vector<FieldValue> values;
     for (const Field* field : std::span(fields).subspan(binding_.key.size())) {
         values.push_back({field, undoing_.images.kept(*field).sql});
     }
-    const Sql reopens = binding_[ValidTo] ? was_open() : Sql();
-    expect(updated_,
-           update_and_reopen(session_, binding_, values, {before_images(), "j.scd_key"}, reopens).value_or(updated_));
+    // A second statement would take a row that has moved for the one that had its start.
+    const bool keeps_ids =
+        binding_.identity.is_numbered || !binding_[ValidFrom] ||
+        !session_.exists(Sql(
+            "{images} JOIN {versions} AS t ON {points_at} WHERE {moves}",
+            {{"images", before_images()},
+             {"versions", binding_.versions()},
+             {"points_at", binding_.points_at("j", "t")},
+             {"moves", sql::differs(binding_[ValidFrom]->operand("t"), undoing_.images.kept(*binding_[ValidFrom]))}}));
+    const Sql reopens = binding_.keeps_history() && keeps_ids ? was_open() : Sql();
+    expect(updated_, update_and_reopen(session_, binding_, values, {before_images(), "j"}, reopens).value_or(updated_));
 }
 
 void Undo::expect(int64_t expected, int64_t touched) const {

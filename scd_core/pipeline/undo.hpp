@@ -37,9 +37,9 @@ private:
     void restore_versions();
     void expect(int64_t expected, int64_t touched) const;
     [[nodiscard]] Sql was_open() const;
-    [[nodiscard]] Sql was_inserted(const Sql& key) const {
-        return undoing_.entry.inserted.holds(binding_.identity, key);
-    }
+    void restore_links();
+    // Of a version, or a row of the control table.
+    [[nodiscard]] Sql was_inserted(const Sql& alias) const;
 
     Session& session_;
     const Binding& binding_;

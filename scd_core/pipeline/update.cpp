@@ -22,13 +22,12 @@ std::optional<int64_t> update_fields(Session& session, const Binding& binding, c
             sql::update_rows("t", settings,
                              Sql(R"(
                                  {table} AS t
-                                 JOIN {rows} ON {key} = {id}
+                                 JOIN {rows} ON {points_at}
                                  {joins}
                                  {where})",
                                  {{"table", (in_control ? binding.control.value() : binding.target).name},
                                   {"rows", rows.relation},
-                                  {"key", rows.key},
-                                  {"id", binding.identity.in("t")},
+                                  {"points_at", binding.points_at(rows.alias, "t")},
                                   {"joins", rows.joins},
                                   {"where", sql::where(rows.condition)}})));
         touched = touched.value_or(count) == count ? count : -1;
@@ -48,16 +47,17 @@ std::optional<int64_t> update_and_reopen(Session& session, const Binding& bindin
 }
 
 // In a derived table, where the expressions see the columns of one version and nothing else.
-void refresh_computed(Session& session, const Binding& binding, const Sql& condition) {
+void refresh_computed(Session& session, const Binding& binding, const Sql& selection) {
     std::vector<FieldValue> values;
-    SqlList columns{sql::as(binding.identity.in("t"), "scd_key")};
+    SqlList columns{binding.address_of("t")};
     for (const ComputedField& field : binding.computed) {
         const Sql name = sql::numbered("v", columns.size());
         columns.push_back(sql::as(field.value(), name));
         values.push_back({&field, "fresh." + name});
     }
-    const Sql fresh = sql::subquery(select(sql::list(columns), versions_where(binding, condition)));
-    update_fields(session, binding, values, {sql::as(fresh, "fresh"), "fresh.scd_key"});
+    const Sql fresh =
+        sql::subquery(select(sql::list(columns), sql::lines({sql::as(binding.versions(), "t"), selection})));
+    update_fields(session, binding, values, {sql::as(fresh, "fresh"), "fresh"});
 }
 
 }  // namespace scd

@@ -10,10 +10,10 @@ struct FieldValue {
     Sql value;
 };
 
-// The rows to change, each matched to a version by its surrogate key.
+// The rows to change, each pointing at a version.
 struct KeyedRows {
     Sql relation;  // with its alias
-    Sql key;
+    Sql alias;
     Sql joins;
     Sql condition;
 };
@@ -27,7 +27,7 @@ std::optional<int64_t> update_fields(Session& session, const Binding& binding, c
 std::optional<int64_t> update_and_reopen(Session& session, const Binding& binding,
                                          const std::vector<FieldValue>& values, KeyedRows rows, const Sql& reopens);
 
-// Works out the computed fields again for the versions, aliased t, that meet the condition.
-void refresh_computed(Session& session, const Binding& binding, const Sql& condition);
+// Works out the computed fields again for the versions, aliased t, that the joins and conditions in `selection` pick.
+void refresh_computed(Session& session, const Binding& binding, const Sql& selection);
 
 }  // namespace scd

@@ -29,6 +29,9 @@ std::vector<Period> changes_of(const Member& member, const Grain& grain) {
 }  // namespace
 
 MemberPlan plan_backfill(Member& member, const Policy& policy, Counts& counts) {
+    if (member.observed.empty()) {
+        return {};
+    }
     if (!policy.dated_by_source) {
         for (Event& event : member.observed) {
             event.time = first_instant;
@@ -63,12 +66,7 @@ MemberPlan plan_backfill(Member& member, const Policy& policy, Counts& counts) {
     for (Draft& draft : drafts) {
         draft.values[Type1] = draft.inferred ? draft.values[Type1] : member.observed.back().values[Type1];
     }
-    MemberPlan plan{edits_towards(drafts, member, policy, counts)};
-    if (!plan.edits.empty()) {
-        refuse_unsound(member.versions, policy);
-        counts.mended += mended;
-    }
-    return plan;
+    return plan_towards(std::move(drafts), mended, member, policy, counts);
 }
 
 }  // namespace scd

@@ -54,6 +54,12 @@ bool find_change(const Draft& draft, const Policy& policy, Edit& edit, Counts& c
             overwrites = true;
         }
     }
+    for (size_t at = 0; at < edit.links.size(); ++at) {
+        if (edit.links[at] == stored.links[at]) {
+            edit.links[at].reset();
+        }
+        overwrites = overwrites || edit.links[at];
+    }
     edit.id = stored.id;
     edit.moves_start = draft.span.from != stored.span.from;
     edit.moves_end = draft.span.to != stored.span.to;
@@ -74,6 +80,14 @@ bool find_change(const Draft& draft, const Policy& policy, Edit& edit, Counts& c
 
 }  // namespace
 
+Draft draft_of(const Version& stored) {
+    return {.origin = &stored,
+            .span = stored.span,
+            .tombstone = stored.tombstone,
+            .inferred = stored.inferred,
+            .values = stored.values};
+}
+
 std::vector<Draft> draft_as_stored(std::vector<Version>& versions, const Policy& policy) {
     std::sort(versions.begin(), versions.end(), [](const Version& a, const Version& b) {
         return a.span == b.span ? a.id < b.id : a.span.is_before(b.span);
@@ -86,12 +100,7 @@ std::vector<Draft> draft_as_stored(std::vector<Version>& versions, const Policy&
             version.span.to == version.span.from &&
             (policy.withdraws_rows || (covering != nullptr && covering->contains(version.span.from)));
         covering = is_withdrawn ? covering : &version.span;
-        drafts.push_back({.origin = &version,
-                          .span = version.span,
-                          .tombstone = version.tombstone,
-                          .inferred = version.inferred,
-                          .values = version.values,
-                          .withdrawn = is_withdrawn});
+        drafts.emplace_back(draft_of(version)).withdrawn = is_withdrawn;
     }
     if (std::ranges::any_of(drafts, &Draft::withdrawn)) {
         std::stable_partition(drafts.begin(), drafts.end(), [](const Draft& draft) { return draft.withdrawn; });
@@ -125,18 +134,25 @@ int64_t mend(std::vector<Draft>& drafts, const Policy& policy) {
 }
 
 void settle_events(std::vector<Event>& events, const Policy& policy) {
-    std::stable_sort(events.begin(), events.end(), [](const auto& a, const auto& b) { return a.time < b.time; });
+    const auto place = [](const Event& event) { return std::pair(event.time, event.rank); };
+    std::erase_if(events, [](const Event& event) { return event.until && event.until == event.time; });
+    std::ranges::stable_sort(events, {}, place);
     if (!events.empty() && !events.front().time) {
         throw Refusal{Refusal::Reason::NoTime};
     }
     if (!events.empty() && events.back().time > policy.latest_change_time) {
         throw Refusal{Refusal::Reason::FutureTime, events.back().time};
     }
-    const auto is_copy = [](const Event& kept, const Event& other) {
-        if (kept.time == other.time && !agree(kept, other)) {
+    for (const Event& event : events) {
+        if (event.until && event.until < event.time) {
+            throw Refusal{Refusal::Reason::BackwardRow, event.time};
+        }
+    }
+    const auto is_copy = [&](const Event& kept, const Event& other) {
+        if (place(kept) == place(other) && !agree(kept, other)) {
             throw Refusal{Refusal::Reason::Duplicate, kept.time};
         }
-        return kept.time == other.time;
+        return place(kept) == place(other);
     };
     events.erase(std::unique(events.begin(), events.end(), is_copy), events.end());
 }
@@ -145,8 +161,9 @@ bool agree(const Event& left, const Event& right) {
     if (left.is_delete() || right.is_delete()) {
         return left.kind == right.kind;
     }
-    return std::all_of(compared_groups.begin(), compared_groups.end(),
-                       [&](Group group) { return left.values[group].label == right.values[group].label; });
+    return left.until == right.until && std::all_of(compared_groups.begin(), compared_groups.end(), [&](Group group) {
+               return left.values[group].label == right.values[group].label;
+           });
 }
 
 Instant tick_after(Instant time, const Policy& policy) {
@@ -181,7 +198,8 @@ std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const Member& 
                   .tombstone = draft.tombstone,
                   .inferred = draft.inferred,
                   .numbers = numbering.number_version(draft),
-                  .previous = previous_values.of_next(draft)};
+                  .previous = previous_values.of_next(draft),
+                  .links = {draft.links.begin(), draft.links.end()}};
         if (draft.span.from > policy.latest_tick || draft.span.to > policy.latest_tick) {
             if (draft.origin == nullptr || draft.origin->span != draft.span) {
                 throw Refusal{Refusal::Reason::EndOfTime, draft.span.to.value_or(draft.span.from)};
@@ -210,6 +228,16 @@ std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const Member& 
         counts.deleted_members += static_cast<int>(std::ranges::any_of(versions, is_live) && !is_live(drafts.back()));
     }
     return edits;
+}
+
+MemberPlan plan_towards(std::vector<Draft> drafts, int64_t mended, const Member& member, const Policy& policy,
+                        Counts& counts) {
+    MemberPlan plan{edits_towards(drafts, member, policy, counts), {}, std::move(drafts)};
+    if (!plan.edits.empty()) {
+        refuse_unsound(member.versions, policy);
+        counts.mended += mended;
+    }
+    return plan;
 }
 
 }  // namespace scd

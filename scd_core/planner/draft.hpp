@@ -5,17 +5,7 @@
 // Every planner drafts the timeline that a member should have. The edits are the difference from what it has.
 namespace scd {
 
-struct Draft {
-    const Version* origin = nullptr;      // the existing row that becomes this version
-    const Version* split_from = nullptr;  // the existing row that a new version is cut out of
-    Span span;
-    bool tombstone = false;
-    bool inferred = false;
-    PerGroup<Values> values;
-    PerGroup<bool> forced{};  // write the group although its label is the same
-    bool touched = false;     // rewrite the row although nothing in it differs
-    bool withdrawn = false;   // it covers no time, and has no place among the member's versions
-};
+Draft draft_of(const Version& stored);
 
 // Sorts the versions and drafts them as they are: the withdrawn rows, and then the others by time.
 std::vector<Draft> draft_as_stored(std::vector<Version>& versions, const Policy& policy);
@@ -23,7 +13,8 @@ std::vector<Draft> draft_as_stored(std::vector<Version>& versions, const Policy&
 // Ends each version no later than the next one starts, and after its own start. Returns how many it changed.
 int64_t mend(std::vector<Draft>& drafts, const Policy& policy);
 
-// Sorts the events by time and drops copies. Refuses those that disagree at one time, have none, or lie in the future.
+// Sorts the events by time and rank, and drops copies and those that last no time. Refuses those that disagree at one
+// time and rank, have no time, or lie in the future.
 void settle_events(std::vector<Event>& events, const Policy& policy);
 
 bool ends_before_start(const Span& span, const Policy& policy);
@@ -35,5 +26,9 @@ void refuse_unsound(const std::vector<Version>& versions, const Policy& policy);
 // Refuses a member that needs edits while one of its versions has no id of its own.
 std::vector<Edit> edits_towards(const std::vector<Draft>& drafts, const Member& member, const Policy& policy,
                                 Counts& counts);
+
+// The same as a plan. If it changes the member, that must be sound, and its `mended` ends are counted.
+MemberPlan plan_towards(std::vector<Draft> drafts, int64_t mended, const Member& member, const Policy& policy,
+                        Counts& counts);
 
 }  // namespace scd

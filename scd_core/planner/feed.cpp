@@ -3,13 +3,12 @@
 
 #include <algorithm>
 
+#include "scd_core/planner/dealing.hpp"
 #include "scd_core/planner/feed_events.hpp"
 #include "scd_core/planner/planner.hpp"
 
 namespace scd {
 namespace {
-
-using Origin = KnownEvent::Origin;
 
 // From `tick` on the member is in this state, or is deleted when there is none.
 struct Turn {
@@ -65,6 +64,9 @@ std::vector<Draft> versions_from(const std::vector<Turn>& turns, const std::vect
         const PerGroup<Values> values = is_delete ? open->values : turn.state->values;
         if (open->tombstone == is_delete && open->values[Type2].label == values[Type2].label &&
             !std::ranges::binary_search(kept_starts, turn.tick)) {
+            if (open->values[Type1Current].label != values[Type1Current].label) {
+                open->overwritten.emplace_back(turn.tick, open->values[Type1Current]);
+            }
             open->values[Type1Current] = values[Type1Current];
             continue;
         }
@@ -86,7 +88,8 @@ struct AnchoredRow {
 // its start, or else the first that began within it. No row is removed: the others are withdrawn, and returned.
 // Say rows 1, 2 and 3 hold Oslo from the 1st, Bern from the 5th and Oslo from the 9th, and the event of the 5th is
 // corrected to Oslo. One version is left, which takes row 1. Rows 2 and 3 say Oslo, and end where they start.
-std::vector<Draft> deal_rows(std::vector<Draft>& versions, const std::vector<AnchoredRow>& rows, const Policy& policy) {
+std::vector<Draft> deal_by_anchor(std::vector<Draft>& versions, const std::vector<AnchoredRow>& rows,
+                                  const Policy& policy) {
     std::vector<Draft> withdrawn;
     auto version = versions.begin();
     for (const auto& [anchor, row] : rows) {
@@ -94,22 +97,10 @@ std::vector<Draft> deal_rows(std::vector<Draft>& versions, const std::vector<Anc
                                [at = anchor](const Draft& each) { return !each.span.to || at < each.span.to; });
         const bool is_covered = version != versions.end() && version->span.contains(anchor);
         if (is_covered && version->origin == nullptr && (!row->withdrawn || anchor == version->span.from)) {
-            version->origin = row->origin;
-            // A value that is never compared, such as a run's id, goes with those that are.
-            version->forced[Untracked] =
-                policy.has_untracked &&
-                (row->withdrawn || version->span.from != anchor || version->tombstone != row->tombstone ||
-                 version->values[Type2].label != row->values[Type2].label);
+            take_row(*version, *row, anchor, policy);
             continue;
         }
-        Draft& surplus = withdrawn.emplace_back(*row);
-        if (!row->withdrawn) {
-            // Facts that still point at it see the corrected values.
-            surplus = is_covered ? *version : *row;
-            surplus.origin = row->origin;
-            surplus.span = {anchor, anchor};
-            surplus.withdrawn = true;
-        }
+        withdrawn.push_back(withdraw(*row, anchor, is_covered ? &*version : nullptr));
     }
     return withdrawn;
 }
@@ -161,20 +152,6 @@ void mark_splits(std::vector<Draft>& versions, const std::vector<Draft>& stored)
     }
 }
 
-// An implied state is kept, because a later correction may overwrite the version that implies it.
-std::vector<Event> worth_remembering(const EventHistory& history) {
-    std::vector<Event> events;
-    if (history.memory_is_stale) {
-        events.push_back({EventKind::Forget, history.events.front().time, history.events.front().values});
-    }
-    for (const KnownEvent& event : history.events) {
-        if (event.origin == Origin::New || (event.origin == Origin::Implied && !event.is_delete())) {
-            events.push_back({event.kind, event.time, event.values});
-        }
-    }
-    return events;
-}
-
 // Returns the rows that have no place among the versions, and leaves the others in `stored`.
 std::vector<Draft> set_aside(std::vector<Draft>& stored) {
     std::vector<Draft> aside;
@@ -209,12 +186,9 @@ std::vector<Draft> redraft(const std::vector<Draft>& stored, const std::vector<D
         rows.push_back({row.span.from, &row});
     }
     std::ranges::stable_sort(rows, {}, &AnchoredRow::anchor);
-    std::vector<Draft> drafts = deal_rows(versions, rows, policy);
+    std::vector<Draft> drafts = deal_by_anchor(versions, rows, policy);
     if (!versions.empty()) {
         extend_first_version(versions[0], stored, history, policy);
-        if (is_inferred) {
-            versions[0].forced.fill(true);
-        }
     }
     mark_splits(versions, stored);
     drafts.insert(drafts.end(), versions.begin(), versions.end());
@@ -231,16 +205,33 @@ MemberPlan plan_feed(Member& member, const Policy& policy, Counts& counts) {
     const std::vector<Draft> aside = set_aside(stored);
     EventHistory history = gather_events(member, stored, policy);
 
-    MemberPlan plan{edits_towards(redraft(stored, aside, history, policy), member, policy, counts)};
-    if (!plan.edits.empty()) {
-        refuse_unsound(member.versions, policy);
-        counts.mended += mended;
-    }
-    const auto is_news = [](const KnownEvent& event) { return event.origin == Origin::New; };
-    if (!plan.edits.empty() || std::ranges::any_of(history.events, is_news)) {
-        plan.remember = worth_remembering(history);
+    MemberPlan plan = plan_towards(redraft(stored, aside, history, policy), mended, member, policy, counts);
+    if (!plan.edits.empty() || history.has_news) {
+        plan.remember = std::move(history.worth_remembering);
     }
     return plan;
+}
+
+MemberPlan plan_history(Member& member, const Policy& policy, Counts& counts) {
+    settle_events(member.observed, policy);
+    if (member.observed.empty()) {
+        return {};
+    }
+    std::vector<Draft> stored = draft_as_stored(member.versions, policy);
+    set_aside(stored);
+    const std::vector<KnownEvent> events = gather_events(member, {}, policy).events;
+    std::vector<Draft> versions = versions_from(turns_of(events, policy), starts_of_like_versions(stored), policy);
+    const bool is_inferred = !stored.empty() && stored[0].inferred;
+    if (versions.empty() && is_inferred) {
+        return {};
+    }
+    if (!versions.empty()) {
+        Instant& start = versions[0].span.from;
+        start = std::min(start, is_inferred ? stored[0].span.from : policy.first_valid_from.value_or(start));
+    }
+    std::vector<Draft> drafts = deal_rows(std::move(versions), member.versions, policy);
+    share_member_values(drafts, stored, events, policy);
+    return plan_towards(std::move(drafts), 0, member, policy, counts);
 }
 
 }  // namespace scd

@@ -4,11 +4,57 @@
 #include <map>
 #include <utility>
 
+#include "scd_core/planner/lanes.hpp"
+
 namespace scd {
 namespace {
 
 using Origin = KnownEvent::Origin;
 using EventsByTime = std::map<Instant, KnownEvent>;
+
+// A version's own state comes before any source row of its time.
+constexpr int64_t rank_of_whole_state = -1;
+
+struct KnownEvents {
+    EventsByTime last;  // of each time
+    // The others of a time count only for what they put into sparse columns.
+    std::map<std::pair<Instant, int64_t>, KnownEvent> superseded;
+
+    [[nodiscard]] const KnownEvent* in_place_of(const Event& event) const {
+        if (const auto known = last.find(*event.time); known != last.end() && known->second.rank == event.rank) {
+            return &known->second;
+        }
+        const auto known = superseded.find({*event.time, event.rank});
+        return known == superseded.end() ? nullptr : &known->second;
+    }
+
+    // It replaces one of the same time and rank.
+    void add(KnownEvent event) {
+        const auto [known, is_first] = last.try_emplace(*event.time, event);
+        if (!is_first && event.rank >= known->second.rank) {
+            std::swap(event, known->second);
+        }
+        if (!is_first && event.rank < known->second.rank) {
+            superseded.insert_or_assign({*event.time, event.rank}, event);
+        }
+    }
+
+    // By time and rank.
+    [[nodiscard]] std::vector<KnownEvent> all() const {
+        std::vector<KnownEvent> events;
+        events.reserve(last.size() + superseded.size());
+        auto other = superseded.begin();
+        for (const auto& [time, event] : last) {
+            for (; other != superseded.end() && other->first.first <= time; ++other) {
+                if (other->first.first == time) {
+                    events.push_back(other->second);
+                }
+            }
+            events.push_back(event);
+        }
+        return events;
+    }
+};
 
 const Draft* live_version_at(const std::vector<Draft>& stored, Instant tick) {
     const auto after =
@@ -18,25 +64,41 @@ const Draft* live_version_at(const std::vector<Draft>& stored, Instant tick) {
 }
 
 // Drops the states that no version covers any more: their rows were removed by hand.
-EventsByTime recall(const Member& member, const std::vector<Draft>& stored, const Policy& policy, bool& is_stale) {
-    EventsByTime events;
-    for (const Event& event : member.remembered) {
+KnownEvents recall(const Member& member, const std::vector<Draft>& stored, const Policy& policy, bool& is_stale) {
+    KnownEvents events;
+    for (Event event : member.remembered) {
         if (event.kind == EventKind::Forget) {
-            events.clear();
+            events = {};
         } else {
-            events.insert_or_assign(*event.time, KnownEvent{event, Origin::Remembered});
+            event.rank = event.kind == EventKind::WholeState ? rank_of_whole_state : event.rank;
+            events.add({event, Origin::Remembered});
         }
     }
-    const size_t uncovered = std::erase_if(events, [&](const auto& each) {
+    const size_t uncovered = std::erase_if(events.last, [&](const auto& each) {
         return !each.second.is_delete() && live_version_at(stored, policy.grain.floor(each.first)) == nullptr;
     });
     is_stale = uncovered > 0 && std::ranges::all_of(stored, &Draft::inferred);
-    return is_stale ? EventsByTime() : events;
+    return is_stale ? KnownEvents() : events;
+}
+
+// Oslo from the 1st until the 5th is deleted on the 5th, unless another event comes by then. Such deletes are never
+// remembered, since a later row can fill the gap or move the end.
+void derive_ends(EventsByTime& events, const Policy& policy) {
+    for (auto each = events.begin(); each != events.end() && !policy.ignores_deletes; ++each) {
+        const KnownEvent& event = each->second;
+        if (const auto next = std::next(each); event.until && (next == events.end() || next->first > event.until)) {
+            if (event.origin == Origin::New && event.until > policy.latest_change_time) {
+                throw Refusal{Refusal::Reason::FutureEnd, event.until};
+            }
+            events.emplace_hint(next, *event.until, KnownEvent{{EventKind::Delete, event.until}, Origin::Ended});
+        }
+    }
 }
 
 // Where a version shows a remembered event's values, the version is believed, since it may have been mended by hand.
 // The memory supplies the values that no version shows, which a correction or a late event can bring to light.
-void prefer_shown_values(EventsByTime& events, const std::vector<Draft>& stored, const Policy& policy) {
+void prefer_shown_values(EventsByTime& events, const Member& member, const std::vector<Draft>& stored,
+                         const Policy& policy) {
     std::vector<KnownEvent*> states;
     for (auto& [time, event] : events) {
         if (!event.is_delete()) {
@@ -50,10 +112,13 @@ void prefer_shown_values(EventsByTime& events, const std::vector<Draft>& stored,
         const bool is_latest = at + 1 == states.size();
         PerGroup<bool> is_shown{};
         is_shown[Type2] = is_latest || tick_of(at + 1) != tick_of(at);
+        is_shown[Untracked] = is_shown[Type2] && std::exchange(begun, covering) != covering;
+        // A parent that was unknown may have arrived since.
+        is_shown[Type2] = is_shown[Type2] && parents_in(member, policy, states[at]->values) ==
+                                                 parents_in(member, policy, covering->values);
         is_shown[Type1] = is_latest;
         is_shown[Type1Current] = is_latest || !covering->span.contains(tick_of(at + 1));
         is_shown[Type0] = at == 0 || policy.refuses_type0_changes;
-        is_shown[Untracked] = is_shown[Type2] && std::exchange(begun, covering) != covering;
         for (const Group group : all_groups) {
             if (is_shown[group] || states[at]->lacks[group]) {
                 states[at]->values[group] = covering->values[group];
@@ -76,7 +141,8 @@ void imply_delete(EventsByTime& events, Instant tick, const Grain& grain) {
     const auto after = events.lower_bound(grain.next(tick));
     if (after == events.begin() || !std::prev(after)->second.is_delete() ||
         std::prev(after)->first < grain.previous(tick)) {
-        events.try_emplace(tick, KnownEvent{{EventKind::Delete, tick}, Origin::Implied});
+        const Event deletion{.kind = EventKind::Delete, .time = tick, .rank = rank_of_whole_state};
+        events.try_emplace(tick, KnownEvent{deletion, Origin::Implied});
     }
 }
 
@@ -94,7 +160,11 @@ std::vector<Instant> imply_events(EventsByTime& events, const std::vector<Draft>
         } else if (first && (i == 0 || grain.floor(*first) == span.from)) {
             anchor = grain.floor(*first);
         } else {
-            events.try_emplace(span.from, KnownEvent{{EventKind::State, span.from, stored[i].values}, Origin::Implied});
+            const Event state{.kind = EventKind::WholeState,
+                              .time = span.from,
+                              .values = stored[i].values,
+                              .rank = rank_of_whole_state};
+            events.try_emplace(span.from, KnownEvent{state, Origin::Implied});
         }
         if (span.to && (i + 1 == stored.size() || stored[i + 1].span.from > *span.to)) {
             imply_delete(events, *span.to, grain);
@@ -103,30 +173,63 @@ std::vector<Instant> imply_events(EventsByTime& events, const std::vector<Draft>
     return anchors;
 }
 
-bool repeats(const Event& observed, const KnownEvent& known) {
+bool repeats(const Event& observed, const KnownEvent* known) {
     const auto is_known = [&](Group group) {
-        return !known.lacks[group] && known.values[group].label == observed.values[group].label;
+        return !known->lacks[group] && known->values[group].label == observed.values[group].label;
     };
-    return known.origin == Origin::Remembered && known.is_delete() == observed.is_delete() &&
-           (observed.is_delete() || std::ranges::all_of(all_groups, is_known));
+    return known != nullptr && known->origin == Origin::Remembered && known->is_delete() == observed.is_delete() &&
+           (observed.is_delete() || (known->until == observed.until && std::ranges::all_of(all_groups, is_known)));
+}
+
+// Takes all events in order. An implied state is remembered, because a later correction may overwrite the version
+// that implies it.
+void sift(const std::vector<KnownEvent>& events, Member& member, const Policy& policy, EventHistory& history) {
+    const bool has_sparse_columns = std::ranges::any_of(policy.lanes, &Lane::is_sparse);
+    std::optional<PerGroup<Values>> before;
+    for (size_t at = 0; at < events.size(); ++at) {
+        KnownEvent event = events[at];
+        const bool is_last_of_its_time = at + 1 == events.size() || events[at + 1].time != event.time;
+        if (!is_last_of_its_time && !has_sparse_columns) {
+            continue;
+        }
+        if (event.origin == Origin::New || (event.origin == Origin::Implied && !event.is_delete())) {
+            history.worth_remembering.push_back(event);
+            history.has_news = history.has_news || event.origin == Origin::New;
+        }
+        if (has_sparse_columns && !event.is_delete()) {
+            fill_sparse_columns(member, policy, event, event.own_row, before ? &*before : nullptr);
+            before = event.values;
+        }
+        if (is_last_of_its_time) {
+            history.events.push_back(event);
+        }
+    }
 }
 
 }  // namespace
 
-EventHistory gather_events(const Member& member, const std::vector<Draft>& stored, const Policy& policy) {
+EventHistory gather_events(Member& member, const std::vector<Draft>& stored, const Policy& policy) {
     EventHistory history;
-    EventsByTime events = recall(member, stored, policy, history.memory_is_stale);
-    history.anchors = imply_events(events, stored, policy.grain);
-    prefer_shown_values(events, stored, policy);
+    bool memory_is_stale = false;
+    KnownEvents events = recall(member, stored, policy, memory_is_stale);
+    std::vector<Origin> origins;
+    origins.reserve(member.observed.size());
     for (const Event& event : member.observed) {
-        const auto known = events.find(*event.time);
-        const bool is_repeat = known != events.end() && repeats(event, known->second);
-        events.insert_or_assign(known, *event.time, KnownEvent{event, is_repeat ? Origin::Repeated : Origin::New});
+        origins.push_back(repeats(event, events.in_place_of(event)) ? Origin::Repeated : Origin::New);
     }
-    history.events.reserve(events.size());
-    for (const auto& [time, event] : events) {
-        history.events.push_back(event);
+    derive_ends(events.last, policy);
+    history.anchors = imply_events(events.last, stored, policy.grain);
+    prefer_shown_values(events.last, member, stored, policy);
+    std::erase_if(events.last, [](const auto& each) { return each.second.origin == Origin::Ended; });
+    for (size_t at = 0; at < origins.size(); ++at) {
+        events.add({member.observed[at], origins[at]});
     }
+    derive_ends(events.last, policy);
+    if (memory_is_stale && !events.last.empty()) {
+        const KnownEvent& first = events.last.begin()->second;
+        history.worth_remembering.push_back({EventKind::Forget, first.time, first.values});
+    }
+    sift(events.all(), member, policy, history);
     return history;
 }
 

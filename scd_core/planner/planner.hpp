@@ -13,6 +13,9 @@ MemberPlan plan_snapshot(Member& member, const Policy& policy, Counts& counts);
 // The observed rows are dated events, in any order.
 MemberPlan plan_feed(Member& member, const Policy& policy, Counts& counts);
 
+// The observed rows are the member's whole timeline, whatever its versions say.
+MemberPlan plan_history(Member& member, const Policy& policy, Counts& counts);
+
 // The observed rows are the history of group Type2; group Type1 takes the last. The one remembered row holds NULLs.
 MemberPlan plan_backfill(Member& member, const Policy& policy, Counts& counts);
 

@@ -2,24 +2,37 @@
 #include <span>
 
 #include "scd_core/planner/draft.hpp"
+#include "scd_core/planner/lanes.hpp"
 #include "scd_core/planner/planner.hpp"
 
 namespace scd {
 namespace {
 
-// Copies that agree are one row, dated by the earliest of them. A row that one read missed and another found is there.
+// Of a member's rows, those of the highest rank count. They must agree, and are dated by the earliest of them.
+// A row that one read missed and another found is there.
 const Event& single_row(const std::vector<Event>& observed) {
-    const Event* earliest = &observed.front();
+    const auto standing = [](const Event& row) { return std::pair(row.kind != EventKind::Absent, row.rank); };
+    const Event* chosen = &*std::ranges::max_element(observed, {}, standing);
     for (const Event& copy : observed) {
-        if (copy.is_delete() || earliest->is_delete()) {
-            earliest = copy.is_delete() ? earliest : &copy;
-        } else if (!agree(*earliest, copy)) {
-            throw Refusal{Refusal::Reason::Duplicate};
-        } else if (copy.time && (!earliest->time || copy.time < earliest->time)) {
-            earliest = &copy;
+        if (standing(copy) != standing(*chosen)) {
+            continue;
         }
+        if (!agree(*chosen, copy)) {
+            throw Refusal{Refusal::Reason::Duplicate};
+        }
+        chosen = copy.time && (!chosen->time || copy.time < chosen->time) ? &copy : chosen;
     }
-    return *earliest;
+    return *chosen;
+}
+
+// The values that a NULL in a sparse column keeps.
+const PerGroup<Values>* latest_values(const std::vector<Version>& versions, const Policy& policy) {
+    const Version* latest = nullptr;
+    for (const Version& version : versions) {
+        const bool counts = !version.inferred && !(policy.withdraws_rows && version.span.is_empty());
+        latest = counts && (latest == nullptr || latest->span.is_before(version.span)) ? &version : latest;
+    }
+    return latest == nullptr ? nullptr : &latest->values;
 }
 
 bool is_up_to_date(const std::vector<Version>& versions, const Event& row, const Policy& policy) {
@@ -210,7 +223,9 @@ private:
         if (drafts_.back().span.to) {
             return;
         }
-        if (const std::span<Draft> pending = pending_versions(); !pending.empty()) {
+        if (has_moved_on()) {
+            drafts_.back().span.to = std::max(grain_.floor(*row_.time), tick_after(latest_tick(), policy_));
+        } else if (const std::span<Draft> pending = pending_versions(); !pending.empty()) {
             cancel_pending(pending);
         } else {
             drafts_.back().span.to = std::max(load_tick_, tick_after(latest_tick(), policy_));
@@ -302,7 +317,13 @@ MemberPlan plan_inferred(Member& member, const Policy& policy, Counts& counts) {
 }
 
 MemberPlan plan_snapshot(Member& member, const Policy& policy, Counts& counts) {
-    const Event& row = single_row(member.observed);
+    if (member.observed.empty()) {
+        return {};
+    }
+    Event row = single_row(member.observed);
+    if (!policy.lanes.empty() && !row.is_delete()) {
+        fill_sparse_columns(member, policy, row, row.values[Untracked].row, latest_values(member.versions, policy));
+    }
     if (is_up_to_date(member.versions, row, policy)) {
         return {};
     }
@@ -310,7 +331,7 @@ MemberPlan plan_snapshot(Member& member, const Policy& policy, Counts& counts) {
     std::vector<Draft> drafts = draft_as_stored(member.versions, policy);
     counts.mended += mend(drafts, policy);
     std::vector<Event> remember = SnapshotPlanner(member, row, policy, drafts).plan();
-    return {edits_towards(drafts, member, policy, counts), std::move(remember)};
+    return {edits_towards(drafts, member, policy, counts), std::move(remember), std::move(drafts)};
 }
 
 }  // namespace scd

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -66,6 +67,13 @@ inline constexpr int64_t row_of_nulls = -1;
 template <typename Type>
 using PerGroup = std::array<Type, all_groups.size()>;
 
+// A link says which row of a followed dimension a version points at. Above 0 it is the caller's number for a stored
+// row. The first two of these are also the label of a followed member.
+inline constexpr int64_t no_parent = 0;
+inline constexpr int64_t unknown_parent = -1;
+// The row that the same plan inserts in this place, counted from 1.
+constexpr int64_t link_to_insert(int64_t place) { return unknown_parent - place; }
+
 struct Values {
     int64_t row = 0;    // the captured row that holds them; 0 for none
     int64_t label = 0;  // within one member and group, equal labels mean equal values
@@ -96,15 +104,18 @@ struct Version {
     bool is_adopted = false;     // no load added it: it was there before, or a backfill split it off
     bool looks_special = false;  // it may be an unknown member that the definition does not know of
     bool is_of_format_1 = false;
-    bool misconverted = false;  // it stands for these Type 2 values, but holds them as format 1 converted them
+    bool misconverted = false;   // it stands for these Type 2 values, but holds them as format 1 converted them
+    std::vector<int64_t> links;  // for each followed dimension
 };
 
 // These numbers are stored in each dimension's memory table.
 enum class EventKind {
+    WholeState = -1,  // one whose NULLs are values, where an observed one's would mean "unchanged"
     State = 0,
     Delete = 1,
     FirstState = 2,  // a first version's own time, which @FirstValidFrom hides
     Forget = 3,      // what was remembered before this describes rows that are gone
+    Absent = 4,      // a snapshot has no row for the member; never stored
 };
 
 // A row of the source, or one that an earlier load remembered.
@@ -112,9 +123,40 @@ struct Event {
     EventKind kind = EventKind::State;
     std::optional<Instant> time;
     PerGroup<Values> values;
-    PerGroup<bool> lacks{};  // remembered before the group's columns last changed
+    PerGroup<bool> lacks{};        // remembered before the group's columns last changed
+    std::optional<Instant> until;  // where the source ends this state
+    int64_t rank = 0;              // by @Sequence, among the member's events
 
-    [[nodiscard]] bool is_delete() const { return kind == EventKind::Delete; }
+    [[nodiscard]] bool is_delete() const { return kind == EventKind::Delete || kind == EventKind::Absent; }
+};
+
+// A column that is labelled apart from the rest of its group, because its value may come from another row than theirs.
+struct Lane {
+    Group group = Type2;
+    bool is_sparse = false;    // NULL in it means unchanged
+    bool is_required = false;  // it allows no NULL
+    bool is_link = false;      // it holds a followed dimension's key, and its label stands for that member
+};
+
+// Values that no captured row holds: those of `base`, but for each lane whose entry in `rows` is not 0.
+struct Blend {
+    int64_t base = 0;
+    std::vector<int64_t> rows;
+};
+
+// A member's blends have the row numbers below row_of_nulls.
+constexpr bool is_blend(int64_t row) { return row < row_of_nulls; }
+constexpr size_t place_of_blend(int64_t row) { return static_cast<size_t>(row_of_nulls - 1 - row); }
+
+// What lanes.hpp keeps about one member.
+struct LaneLabels {
+    struct OfRow {
+        PerGroup<int64_t> rest{};    // of each group's columns that are no lanes
+        std::vector<int64_t> lanes;  // NULL has the label 0
+    };
+    std::unordered_map<int64_t, OfRow> by_row;
+    std::map<std::vector<int64_t>, int64_t> joint;  // a whole group's label, by those of its parts
+    std::vector<Blend> blends;
 };
 
 struct Member {
@@ -124,12 +166,14 @@ struct Member {
     std::vector<Event> formerly;    // the observed rows as format 1 converted them, while that matters
     // By captured row, a label for each column that a Type 3 column follows. NULL has the label 0.
     std::unordered_map<int64_t, std::vector<int64_t>> followed_labels;
+    LaneLabels lanes;
 };
 
 // A column whose previous value a Type 3 column keeps.
 struct FollowedColumn {
     Group group = Type2;
     bool is_versioned = true;  // its previous value is in an earlier version, and not lost to an overwrite
+    std::optional<size_t> lane;
 };
 
 // An end this far past the clock is taken for an open end that the definition does not know of.
@@ -140,12 +184,14 @@ struct Policy {
     bool inclusive_ends = false;
     bool dated_by_source = false;
     bool tombstones = false;
+    bool ignores_deletes = false;
     bool refuses_type0_changes = false;
     bool has_untracked = false;
-    bool withdraws_rows = false;         // a feed's correction can leave a row that covers no time
+    bool withdraws_rows = false;         // a correction can leave a row that covers no time
     bool fills_required_column = false;  // a backfill cannot leave NULL before the first value
     bool mends_last_end = true;          // a last version that ends before it starts gets one tick
     std::vector<FollowedColumn> followed_columns;
+    std::vector<Lane> lanes;
     std::vector<Role> numbers;  // those that the dimension has
     std::optional<Instant> first_valid_from;
     Instant load_time;
@@ -172,8 +218,9 @@ struct Edit {
     bool inferred = false;
     Numbers numbers;  // an empty one is yet to be issued to the member
     bool is_split = false;
-    PerGroup<int64_t> rows{};             // where each group's new values are; 0 leaves them
-    std::vector<PreviousValue> previous;  // for each followed column, if any of them is written
+    PerGroup<int64_t> rows{};                   // where each group's new values are; 0 leaves them
+    std::vector<PreviousValue> previous;        // for each followed column, if any of them is written
+    std::vector<std::optional<int64_t>> links;  // likewise for each followed dimension; an empty one stays
 };
 
 struct Counts {
@@ -188,9 +235,25 @@ struct Counts {
     int64_t current_gain = 0;
 };
 
+// A version as the member should have it.
+struct Draft {
+    const Version* origin = nullptr;      // the existing row that becomes this version
+    const Version* split_from = nullptr;  // the existing row that a new version is cut out of
+    Span span;
+    bool tombstone = false;
+    bool inferred = false;
+    PerGroup<Values> values;
+    PerGroup<bool> forced{};  // write the group although its label is the same
+    bool touched = false;     // rewrite the row although nothing in it differs
+    bool withdrawn = false;   // it covers no time, and has no place among the member's versions
+    std::vector<std::pair<Instant, Values>> overwritten;  // earlier Type1Current values, each with its end
+    std::vector<int64_t> links;                           // empty leaves them as they are
+};
+
 struct MemberPlan {
     std::vector<Edit> edits;  // by start
     std::vector<Event> remember;
+    std::vector<Draft> drafts;  // what the edits lead to; may be empty if there are none
 };
 
 // The member cannot be planned. The caller knows its key, and words the message.
@@ -207,6 +270,10 @@ struct Refusal {
         Type0Changed,
         PushedIntoFuture,
         LowKey,
+        BackwardRow,
+        FutureEnd,
+        NothingToKeep,
+        Cycle,
     };
     Reason reason;
     std::optional<Instant> time;

@@ -2,6 +2,7 @@
 
 #include "scd_core/definition/binder.hpp"
 #include "scd_core/definition/versions.hpp"
+#include "scd_core/pipeline/parents.hpp"
 #include "scd_core/procedures/procedures.hpp"
 #include "scd_core/sql/quoting.hpp"
 #include "scd_core/store/locks.hpp"
@@ -50,20 +51,35 @@ Source history_source(Session& session, const BoundDimension& dimension, const B
     const Table& usual = dimension.source.table;
     Source source = Source::of_table(binding, call.source ? require_table(session, *call.source) : usual);
     source.change_time = {*call.change_time};
-    source.watermark = {};
+    source.watermark = source.end_time = {};
     // A feed's delete rows carry no values.
     source.delete_when = sql::only_if(source.relation == dimension.source.relation, source.delete_when);
     source.skips_deletes = true;
     for (Mapped& input : source.inputs) {
         if (input.is_key || contains_name(*call.columns, input.name) || contains_name(*call.columns, input.copy_of)) {
             input.group = input.group == Type2 ? Type2 : Type1;
+            input.is_sparse = false;
             prefer_own_name(input, source.table, usual);
         } else {
             input.group = Untracked;
-            input.value = {};
+            input.withhold();
+        }
+    }
+    for (Mapped& extra : source.extras) {
+        if (extra.finds.empty() ? source.relation != dimension.source.relation
+                                : !contains_name(*call.columns, extra.finds)) {
+            extra.withhold();
         }
     }
     Problems problems;
+    if (call.change_time && binding.is_flag_only()) {
+        problems.add(
+            "@ChangeTime: {} has no @ValidFrom, so nothing says which of its versions a dated value belongs to.",
+            binding.definition.name);
+    }
+    if (contains_name(*call.columns, binding.identity.column.name)) {
+        problems.add("@Columns: {} is the surrogate key, which never changes.", binding.identity.column.shown);
+    }
     for (const std::string& name : call.columns->empty() ? std::vector{call.columns.text} : *call.columns) {
         if (std::ranges::none_of(binding.attributes, [&](const Input& input) { return same_name(input.name, name); })) {
             problems.add("@Columns: '{}' is not an attribute of {}. Add it with scd.DefineDimension first.", name,
@@ -71,31 +87,31 @@ Source history_source(Session& session, const BoundDimension& dimension, const B
         }
     }
     bind_source(session, binding.definition, source, problems);
+    bind_parents(session, binding, source);
     return source;
 }
 
 // A query for the members in whose closed versions the plan replaces a value, although their versions disagree on it.
 Sql members_losing_history(const Binding& binding, const Plan& plan, const Input& input) {
-    const auto replacing = [&](const Sql& table, const Sql& applies) {
+    const auto replacing = [&](const Sql& edits, const Sql& applies) {
         return Sql(
             R"(
                 SELECT {key}
-                FROM {table} AS p
-                JOIN {versions} AS t ON {id} = p.scd_key
-                {values}
+                FROM {edits}
+                JOIN {versions} AS t ON {points_at}
                 WHERE {replaces})",
             {{"key", binding.key.as_slots(binding.key.in("t"))},
-             {"table", table},
+             {"edits", edits},
              {"versions", binding.versions()},
-             {"id", binding.identity.in("t")},
-             {"values", plan.value_joins},
+             {"points_at", binding.points_at("p", "t")},
              {"replaces", sql::all_of({applies, "NOT " + sql::subquery(binding.is_open("t")),
                                        sql::differs(input.operand("t"), sql::operand(plan[input].value, input))})}});
     };
-    const Sql replaced =
-        sql::lines({sql::only_if(plan.rewrites > 0, replacing("#scd_rewrites", plan[input].row + " IS NOT NULL")),
-                    sql::only_if(plan.inserts > 0, replacing("#scd_inserts", {}))},
-                   "UNION");
+    const Sql replaced = sql::lines(
+        {sql::only_if(plan.rewrites > 0,
+                      replacing(sql::lines({plan.rewritten_rows, plan.value_joins}), plan[input].row + " IS NOT NULL")),
+         sql::only_if(plan.inserts > 0, replacing(plan.inserted_rows, {}))},
+        "UNION");
     return sql::lines({members_with_history(binding, input), select("*", sql::as(sql::subquery(replaced), "replaced"))},
                       "INTERSECT");
 }
@@ -103,13 +119,14 @@ Sql members_losing_history(const Binding& binding, const Plan& plan, const Input
 void guard_history(Session& session, const Reading& reading, const Plan& plan, const BackfillCall& call,
                    Report& report) {
     const Binding& binding = reading.binding;
-    if (!binding[ValidTo] || call.is_confirmed || plan.rewrites + plan.inserts == 0) {
+    if (!binding.keeps_history() || call.is_confirmed || plan.rewrites + plan.inserts == 0) {
         return;
     }
     for (const Mapped& input : reading.source.attributes()) {
         if (const std::string members =
-                input.is_supplied() ? name_members(session, binding.key, members_losing_history(binding, plan, input))
-                                    : "";
+                input.is_supplied() || input.is_link()
+                    ? name_members(session, binding.key, members_losing_history(binding, plan, input))
+                    : "";
             !members.empty()) {
             report.messages.push_back(
                 fmt::format("This backfill overwrites the history of {} in closed versions, for {}. To do that, pass "
@@ -135,11 +152,11 @@ std::vector<std::string> settled_columns(Session& session, const Source& source,
                                          const BackfillCall& call, Report& report) {
     const std::vector<std::string> awaited = log.columns_awaiting_backfill();
     std::vector<std::string> settled;
-    for (const Input* input : source.inputs_of(Type2)) {
+    for (const Mapped* input : source.inputs_of(Type2)) {
         if (!contains_name(awaited, input->name)) {
             continue;
         }
-        if (call.is_confirmed || has_values_for_members(session, *input)) {
+        if (call.is_confirmed || input->is_link() || has_values_for_members(session, *input)) {
             settled.push_back(input->name);
         } else {
             report.messages.push_back(
@@ -166,7 +183,7 @@ Report backfill(Session& session, const BackfillCall& call) {
         const Plan& plan = run.plan(reading, capture(session, reading, run.clock), {plan_backfill, Recall::RowOfNulls});
         // What a feed remembers of these columns no longer fits its versions.
         for (const Input& input : dimension.binding.attributes) {
-            if (source[input].is_supplied()) {
+            if (source[input].is_supplied() || source[input].is_link()) {
                 run.entry.memory_layout[input.group] = no_layout;
             }
         }

@@ -22,6 +22,7 @@ struct CalendarCall : Call {
     int64_t fiscal_start_month = 1;
     FirstWeekday first_weekday = FirstWeekday::Monday;
     std::string after_load;
+    Assignments map;
 
     void declare(Parameters& parameters) {
         parameters.add("Target", target, "The calendar table.").defaults_to("Dimension.Date");
@@ -37,6 +38,9 @@ struct CalendarCall : Call {
         add_lock_timeout(parameters);
         parameters.add_count("DateRows", "Rows after the call.");
         parameters.add_count("AddedNow", "Days added.");
+        parameters.add(
+            "Map", map,
+            "column = expression, for any other column. It may use @Date, and the columns that are filled by name.");
     }
 };
 
@@ -62,6 +66,7 @@ struct CalendarTable {
     std::vector<Column> columns;  // as the bulk copy holds them
     sql::Settings copied;         // from there
     std::vector<DayFact> facts;
+    sql::Settings mapped;  // over the copied columns under their own names, and scd_day
 };
 
 CalendarTable read_calendar_table(Session& session, const CalendarCall& call) {
@@ -73,7 +78,21 @@ CalendarTable read_calendar_table(Session& session, const CalendarCall& call) {
                               call.first_weekday == FirstWeekday::Sunday ? std::chrono::Sunday : std::chrono::Monday};
     CalendarTable calendar{require_table(session, *call.target)};
     Problems problems;
+    std::vector<std::string> mapped;
+    for (const Assignment& map : *call.map) {
+        problems.guard(call.map.parameter, [&] {
+            const Field column = require_column(calendar.table, map.column);
+            if (!column.is_written() || contains_name(mapped, column.name)) {
+                fail("{} is {}.", column.name, column.is_written() ? "mapped twice" : "filled by the warehouse");
+            }
+            mapped.push_back(column.name);
+            calendar.mapped.push_back({column.quoted(), replace_variable(map.expression, "@Date", "days.scd_day")});
+        });
+    }
     for (const TableColumn& column : calendar.table.columns) {
+        if (contains_name(mapped, column.name)) {
+            continue;
+        }
         DayFact fact = column.is_written() ? calendar_column(column, rules) : DayFact();
         if (fact) {
             const SqlType type = column.type.is_text()    ? nvarchar_type(20)
@@ -86,14 +105,19 @@ CalendarTable read_calendar_table(Session& session, const CalendarCall& call) {
                 calendar.day = calendar.copied.back();
             }
         } else if (column.needs_value()) {
-            problems.add("{} ({}) is not a calendar column that this procedure knows, and needs a default or NULL.",
-                         column.name, type_name(column.type));
+            problems.add(
+                "{} ({}) is not a calendar column that this procedure knows, and needs a default, NULL or @Map.",
+                column.name, type_name(column.type));
         }
     }
     if (calendar.day.column.empty()) {
         problems.add("{} needs a date column named FullDate, or an integer DateKey.", calendar.table.name.shown());
     }
     problems.throw_if_any();
+    if (!mapped.empty()) {
+        calendar.columns.push_back({"scd_day", datetime2_type});
+        calendar.facts.emplace_back([](sys_days day) { return Value(Timestamp{day}); });
+    }
     return calendar;
 }
 
@@ -117,7 +141,16 @@ void insert_days(Session& session, const CalendarTable& calendar, const std::vec
         ++next;
         return true;
     });
-    session.execute(sql::insert_rows(calendar.table.name, calendar.copied, "#scd_days ORDER BY " + calendar.day.value));
+    SqlList named{sql::only_if(!calendar.mapped.empty(), sql::as(sql::cast("scd_day", date_type), "scd_day"))};
+    sql::Settings columns = calendar.mapped;
+    for (const auto& [column, value] : calendar.copied) {
+        const SqlType& type = calendar.table.find(bare_name(column).value())->type;
+        named.push_back(sql::as(type.has_date() ? sql::cast(value, type) : value, column));
+        columns.push_back({column, column});
+    }
+    session.execute(sql::insert_rows(calendar.table.name, columns,
+                                     Sql("(SELECT {named} FROM #scd_days) AS days ORDER BY {day}",
+                                         {{"named", sql::list(named)}, {"day", calendar.day.column}})));
 }
 
 Report fill_calendar(Session& session, const CalendarCall& call) {

@@ -43,15 +43,18 @@ std::vector<Check> chosen_checks(const Binding& binding, const std::vector<std::
 }
 
 int64_t check_facts(Session& session, int64_t dimension_id, const Binding& binding, std::vector<Row>& samples) {
-    const int64_t unknown = binding.identity.unknown_key();
+    const Sql& unknown = binding.identity.unknown_key();
     int64_t total = 0;
     for (const ColumnReference& fact : known_facts(session, dimension_id, binding)) {
         const int64_t rows =
             session.count(Sql("{facts} WHERE {key} = {unknown}",
                               {{"facts", fact.table}, {"key", sql::name(fact.column)}, {"unknown", unknown}}));
         if (rows > 0) {
-            samples.push_back(
-                {facts_check, fmt::format("{} rows of {}.{}", rows, fact.table.shown(), fact.column), unknown, {}, {}});
+            samples.push_back({facts_check,
+                               fmt::format("{} rows of {}.{}", rows, fact.table.shown(), fact.column),
+                               session.value("SELECT " + binding.identity.shown(unknown)),
+                               {},
+                               {}});
         }
         total += rows;
     }
@@ -63,16 +66,15 @@ int64_t check_versions(Session& session, const Binding& binding, const Check& ch
     const int64_t violations = check.violators.empty() ? 0 : session.count(check.violators);
     if (violations > 0) {
         Row member;
-        std::optional<int64_t> key;
+        Value key;
         std::optional<Instant> start;
         std::optional<Instant> end;
-        SelectList columns{{sql::as(binding.identity.in("t"), "scd_key"), &key},
+        SelectList columns{{sql::as(binding.identity.shown(binding.identity.in("t")), "scd_key"), &key},
                            {sql::as(binding.plain_time(ValidFrom, "t"), "scd_start"), &start},
                            {binding.plain_time(ValidTo, "t"), &end}};
         session.each(columns.add_all(binding.key.in("t"), member).top(sample_rows),
                      sql::lines({check.violators, "ORDER BY " + sql::list(binding.key.in("t")) + ", scd_start"}), [&] {
-                         samples.push_back(
-                             {check.name, binding.key.show(member), to_value(key), to_value(start), to_value(end)});
+                         samples.push_back({check.name, binding.key.show(member), key, to_value(start), to_value(end)});
                      });
     }
     return violations;
@@ -87,7 +89,7 @@ Report check_dimension(Session& session, const CheckCall& call) {
         ResultSet counts{check_columns()};
         ResultSet samples{{{"check_name", nvarchar_type(30)},
                            {"member", nvarchar_type()},
-                           {"surrogate_key", bigint_type},
+                           {"surrogate_key", binding.identity.shown_type()},
                            {"valid_from", datetime2_type},
                            {"valid_to", datetime2_type}}};
         std::vector<std::string> failed;

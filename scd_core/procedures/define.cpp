@@ -2,10 +2,12 @@
 #include "scd_core/definition/rules.hpp"
 #include "scd_core/definition/versions.hpp"
 #include "scd_core/pipeline/adoption.hpp"
+#include "scd_core/pipeline/parents.hpp"
 #include "scd_core/pipeline/watermark.hpp"
 #include "scd_core/procedures/procedures.hpp"
 #include "scd_core/session/transaction_control.hpp"
 #include "scd_core/sql/sqlcmd.hpp"
+#include "scd_core/store/facts.hpp"
 #include "scd_core/store/locks.hpp"
 #include "scd_core/store/store_format.hpp"
 #include "scd_core/store/succession.hpp"
@@ -55,6 +57,36 @@ void note_what_was_found(BoundDimension& bound) {
     qualify(definition.control_table, binding.control);
     qualify(definition.current_table, binding.current_table);
     definition.has_zoned_source = bound.source.change_time.type.kind == TypeKind::DateTimeOffset;
+}
+
+// Each would start versions for the other, load after load.
+void refuse_circular_follows(Session& session, const Definition& definition) {
+    std::vector<std::string> ancestors;
+    const auto add_parents = [&](const Definition& child) {
+        for (const Followed& followed : *child.follows) {
+            if (!same_name(followed.dimension, child.name) && !contains_name(ancestors, followed.dimension)) {
+                ancestors.push_back(followed.dimension);
+            }
+        }
+    };
+    add_parents(definition);
+    for (size_t next = 0; next < ancestors.size(); ++next) {
+        add_parents(require_registration(session, ancestors[next]).definition);
+        if (contains_name(ancestors, definition.name)) {
+            fail("@Follows: {} already follows {}, so neither could be loaded first.", ancestors[next],
+                 definition.name);
+        }
+    }
+}
+
+// To an undo of the parent, a follower's rows are facts.
+void note_as_facts(Session& session, const Binding& binding, const Source& source) {
+    for (const Parent& parent : source.parents) {
+        if (!parent.is_own_dimension) {
+            remember_fact(session, require_registration(session, parent.link.follows).id,
+                          {binding.target.name, parent.link.name});
+        }
+    }
 }
 
 void check_users_sql(const Definition& definition, Problems& problems) {
@@ -108,6 +140,7 @@ void check_existing_rows(Session& session, const Binding& binding, const Definit
 
 void describe_differences(Definition before, const Definition& after, Report& report) {
     before.has_zoned_source = after.has_zoned_source;
+    before.extra_types = after.extra_types;
     const Arguments old_settings = before.stored_form();
     const Arguments new_settings = after.stored_form();
     std::map<std::string, Value> all = new_settings.all();
@@ -164,8 +197,14 @@ Report define_in_transaction(Session& session, const DefineCall& call) {
     given.name = earlier ? earlier->name() : given.name;
     settle_for_any_loader(session, given);
     BoundDimension bound = bind_with_source(session, given, problems);
+    if (!bound.source.extras.empty()) {
+        given.extra_types = types_of_extras(bound.source, session.dialect());
+        bound = bind_with_source(session, given);
+    }
     note_what_was_found(bound);
     const Binding& binding = bound.binding;
+    bind_parents(session, binding, bound.source);
+    refuse_circular_follows(session, binding.definition);
     const Reading reading(binding, bound.source);
 
     Clock clock = read_clock(session, binding);
@@ -186,7 +225,7 @@ Report define_in_transaction(Session& session, const DefineCall& call) {
     problems.throw_if_any();
     check_expressions(session, reading, clock);
     if (!call.is_confirmed) {
-        guard_existing_rows(session, reading, continued, has_rows, problems);
+        guard_existing_rows(session, reading, clock, continued, has_rows, problems);
         problems.throw_if_any();
     }
 
@@ -201,6 +240,7 @@ Report define_in_transaction(Session& session, const DefineCall& call) {
         Registration registration = is_successor ? successor_of(session, *earlier, binding, has_rows)
                                                  : Registration{.revision = 1, .definition = binding.definition};
         register_dimension(session, binding, registration, is_successor ? earlier->revision : 0, clock.now());
+        note_as_facts(session, binding, bound.source);
         report.messages = {next_step(session, registration)};
     }
     if (earlier) {

@@ -15,7 +15,7 @@ namespace {
 struct FactKeysCall : Call {
     Spelled<TableName> fact;
     OneName key, durable_key;
-    Names business_key;
+    Expressions business_key;
     Expression time, filter;
     bool infers_members = false;
 
@@ -25,7 +25,9 @@ struct FactKeysCall : Call {
         add_dimension(parameters);
         parameters.add("Fact", fact, "The fact table.").required();
         parameters.add("FactKey", key, "Its column for the surrogate key.").required();
-        parameters.add("FactBusinessKey", business_key, "Its columns with the business key, in the definition's order.")
+        parameters
+            .add("FactBusinessKey", business_key,
+                 "Its columns or expressions with the business key, in the definition's order.")
             .required();
         parameters.add("FactTime", time, "Its column or expression that dates a fact.");
         parameters.add("Where", filter, "A condition that limits the facts.");
@@ -78,19 +80,42 @@ Field integer_column(const Table& table, const std::string& name) {
     return column;
 }
 
-void bind_business_key(const Binding& binding, const std::vector<std::string>& names, Facts& facts) {
-    if (names.size() != binding.key.size()) {
+Field key_column(const Identity& identity, const Table& table, const std::string& name) {
+    if (is_whole_number(identity.column.type)) {
+        return integer_column(table, name);
+    }
+    Field column = require_column(table, name);
+    if (!sql::holds_all(column.type, identity.column.type)) {
+        fail("{} is {}, which cannot hold a surrogate key of {}.", column.name, type_name(column.type),
+             type_name(identity.column.type));
+    }
+    return column;
+}
+
+sql::Operand fact_value(Session& session, const Facts& facts, const Sql& expression) {
+    if (const auto name = name_in_table(expression, facts.table)) {
+        return require_column(facts.table, *name).operand("f");
+    }
+    const Sql qualified = qualify_columns(expression, facts.table, "f");
+    return {qualified, session.describe(select(sql::as(qualified, "t"), facts.rows())).at(0).type};
+}
+
+void bind_business_key(Session& session, const Binding& binding, const SqlList& expressions, Facts& facts) {
+    if (expressions.size() != binding.key.size()) {
         fail("Name one column for each of {}, in that order.", join(binding.key, ", ", &Input::name));
     }
-    for (size_t i = 0; i < names.size(); ++i) {
-        const Field column = require_column(facts.table, names[i]);
-        if (column.name == facts.key.name) {
-            fail("{} is also @FactKey, and would be overwritten.", column.name);
+    for (size_t i = 0; i < expressions.size(); ++i) {
+        if (has_query(expressions[i])) {
+            fail("An expression here may not hold a query. Look the key up in a view of the facts, or store it.");
+        }
+        const sql::Operand value = fact_value(session, facts, expressions[i]);
+        if (mentions(value.sql, facts.key.name)) {
+            fail("{} is also @FactKey, and would be overwritten.", facts.key.name);
         }
         const Input& key = binding.key.columns[i];
-        facts.business_key.push_back(column.in("f"));
-        facts.converted_key.push_back(sql::convert_key(
-            sql::prepare(column.operand("f"), key.type, binding.definition.date_order), key, binding.dialect));
+        facts.business_key.push_back(value.sql);
+        facts.converted_key.push_back(
+            sql::convert_key(sql::prepare(value, key.type, binding.definition.date_order), key, binding.dialect));
     }
 }
 
@@ -98,10 +123,7 @@ void bind_time(Session& session, const Binding& binding, const Expression& time,
     if (!time.is_given()) {
         fail("It is required, as the dimension keeps history. For the present version, pass 'SYSDATETIME()'.");
     }
-    const auto name = bare_name(*time);
-    const sql::Operand typed =
-        name ? require_column(facts.table, *name).operand("f")
-             : sql::Operand{*time, session.describe(select(sql::as(*time, "t"), facts.rows())).at(0).type};
+    const sql::Operand typed = fact_value(session, facts, *time);
     if (!typed.type.has_date() && !typed.type.is_text() && typed.type.kind != TypeKind::Unknown) {
         fail(
             "{} is {}, not a date. Give an expression that converts it, such as CAST(CAST(DateKey AS char(8)) AS "
@@ -113,6 +135,10 @@ void bind_time(Session& session, const Binding& binding, const Expression& time,
 }
 
 Facts bind_facts(Session& session, const Binding& binding, const FactKeysCall& call) {
+    if (!binding.identity.exists()) {
+        fail("{} has no @SurrogateKey for facts to hold. Join them to it by business key and time.",
+             binding.definition.name);
+    }
     Problems problems = call.unreadable;
     if (!call.fact) {
         problems.throw_if_any();
@@ -123,8 +149,8 @@ Facts bind_facts(Session& session, const Binding& binding, const FactKeysCall& c
             problems.guard(argument.parameter, step);
         }
     };
-    unless_unreadable(call.key, [&] { facts.key = integer_column(facts.table, *call.key); });
-    unless_unreadable(call.business_key, [&] { bind_business_key(binding, *call.business_key, facts); });
+    unless_unreadable(call.key, [&] { facts.key = key_column(binding.identity, facts.table, *call.key); });
+    unless_unreadable(call.business_key, [&] { bind_business_key(session, binding, *call.business_key, facts); });
     if (binding[ValidFrom]) {
         unless_unreadable(call.time, [&] { bind_time(session, binding, call.time, facts); });
     }
@@ -140,7 +166,7 @@ Facts bind_facts(Session& session, const Binding& binding, const FactKeysCall& c
             problems.add(
                 "@InferMembers needs a definition with @InferredFlag, a bit column that marks the placeholders.");
         }
-        const auto is_key = [&](const std::string& column) { return contains_name(*call.business_key, column); };
+        const auto is_key = [&](const std::string& column) { return mentions(sql::list(facts.business_key), column); };
         refuse_masks(session.warehouse().hidden_data(facts.table), facts.table, is_key, problems);
     }
     problems.throw_if_any();
@@ -239,13 +265,18 @@ private:
         return run.entry.counts.new_members;
     }
 
+    [[nodiscard]] Sql fact_key() const { return facts_.key.in("f") + sql::collate(binding_.identity.column.collation); }
     [[nodiscard]] static Sql durable_key_of_version() { return "v." + Sql(spec_of(DurableKey).plan_column); }
 
     [[nodiscard]] Sql needs_version() const {
         const auto& durable = facts_.durable_key;
-        return sql::is_not(
-            sql::all_of({facts_.key.in("f") + " = v.scd_key",
-                         durable ? sql::same(durable->operand("f"), {durable_key_of_version(), bigint_type}) : Sql()}));
+        const Sql has_durable_key =
+            durable ? sql::same(durable->operand("f"), {durable_key_of_version(), bigint_type}) : Sql();
+        if (binding_.is_flag_only()) {
+            // Nothing says when a version held, so a fact stays with the one that was current when it was keyed.
+            return sql::any_of({is_unkeyed(), sql::only_if(durable.has_value(), sql::is_not(has_durable_key))});
+        }
+        return sql::is_not(sql::all_of({fact_key() + " = v.scd_key", has_durable_key}));
     }
 
     // A fact that is outside all its member's versions may keep one of them, and one on a special row was put there on
@@ -258,18 +289,24 @@ private:
                    {{"is_not_special", sql::is_not(binding_.identity.is_special(facts_.key.in("f")))},
                     {"target", binding_.target.name},
                     {"version_key", binding_.identity.in("scd_d")},
-                    {"fact_key", facts_.key.in("f")},
+                    {"fact_key", fact_key()},
                     {"is_its_member", facts_.is_of(binding_.key.in("scd_d"))}});
     }
 
     [[nodiscard]] Sql is_unknown(const Sql& key) const { return key + " = " + binding_.identity.unknown_key(); }
+
+    [[nodiscard]] Sql is_unkeyed() const {
+        return sql::any_of({sql::subquery(has_no_valid_key()), is_unknown(facts_.key.in("f"))});
+    }
 
     [[nodiscard]] Sql unknown_member_in(const Table& table) const {
         return sql::as(table.name, "scd_d").add_line(sql::where(is_unknown(binding_.identity.in("scd_d"))));
     }
 
     [[nodiscard]] sql::Settings keys_of_version() const {
-        sql::Settings keys{{facts_.key.quoted(), "v.scd_key"}};
+        const bool may_keep_key = binding_.is_flag_only() && facts_.durable_key;
+        sql::Settings keys{{facts_.key.quoted(),
+                            may_keep_key ? sql::choose(is_unkeyed(), "v.scd_key", facts_.key.in("f")) : "v.scd_key"}};
         if (facts_.durable_key) {
             keys.push_back({facts_.durable_key->quoted(), durable_key_of_version()});
         }

@@ -4,6 +4,7 @@
 
 #include "scd_core/definition/versions.hpp"
 #include "scd_core/pipeline/narrow.hpp"
+#include "scd_core/pipeline/parents.hpp"
 #include "scd_core/pipeline/watermark.hpp"
 #include "scd_core/procedures/load_guards.hpp"
 #include "scd_core/procedures/procedures.hpp"
@@ -32,8 +33,9 @@ public:
           bound_(bind_with_source(session, definition_)),
           run_(session, registration_, binding_, call.options, "load"),
           previous_(run_.log.latest("Kind = 'load'")) {
+        bind_parents(session, binding_, bound_.source);
         // A feed lists only the members that it changes, so it looks at all of the current table only when it must.
-        run_.mirrors_all = !definition_.is_feed() || !follows_like_load() || call.compare == Compare::Full;
+        run_.mirrors_all = definition_.is_snapshot() || !follows_like_load() || call.compare == Compare::Full;
     }
 
     Report run() {
@@ -69,7 +71,8 @@ private:
 
     // A snapshot's first load after the upgrade sees every member. A feed may meet one at any time.
     [[nodiscard]] bool may_meet_format_1_values() const {
-        return run_.history.has_format_1_load && (definition_.is_feed() || !run_.history.has_later_load);
+        return run_.history.has_format_1_load && bound_.source.lanes().empty() &&
+               (definition_.is_feed() || !run_.history.has_later_load);
     }
 
     const Plan& capture_and_plan() {
@@ -80,17 +83,18 @@ private:
             run_.entry.found_emptied = true;
             history.fresh_start = run_.entry.id;
         }
-        const Sql members = definition_.is_feed() || is_empty ? Sql()
-                            : call_.options.shortcuts.narrows ? changed_members(reading_, since)
-                                                              : all_members(reading_);
+        const Sql members = !definition_.is_snapshot() || is_empty ? Sql()
+                            : call_.options.shortcuts.narrows      ? changed_members(reading_, since)
+                                                                   : all_members(reading_);
         Captured captured = capture(session_, reading_, run_.clock, members);
         if (!is_empty && may_meet_format_1_values()) {
             capture_as_format_1(session_, reading_, run_.clock, captured);
         }
         const bool recalls = definition_.is_feed() || remembers_starts(binding_);
-        return run_.plan(
-            reading_, captured,
-            {definition_.is_feed() ? plan_feed : plan_snapshot, recalls ? Recall::Memory : Recall::Nothing, is_empty});
+        constexpr std::array planners{plan_snapshot, plan_feed, plan_history};  // in the order of SourceKind
+        return run_.plan(reading_, captured,
+                         {planners.at(static_cast<size_t>(definition_.source_kind)),
+                          recalls ? Recall::Memory : Recall::Nothing, is_empty});
     }
 
     // NULL when every source row must be compared.
@@ -119,14 +123,14 @@ private:
     }
 
     // Tombstones, inferred members and rows without a key are current, but no snapshot can delete them.
+    // Nor can it delete those outside its scope.
     int64_t live_members() {
-        const int64_t current = rows_before().current;
-        const Sql is_real = binding_.is_real("t");
-        if (is_real.empty() && std::ranges::none_of(binding_.key, &Input::nullable)) {
-            return current;
+        const Sql limits = Sql::join({binding_.is_real("t"), reading_.is_in_scope()}, "", "AND ");
+        if (limits.empty() && std::ranges::none_of(binding_.key, &Input::nullable)) {
+            return rows_before().current;
         }
-        const Sql is_exempt = sql::is_not(sql::all_of({is_real, are_not_null(binding_.key.in("t"))}));
-        return current - session_.count(versions_where(binding_, sql::all_of({binding_.is_current("t"), is_exempt})));
+        return session_.count(versions_where(
+            binding_, sql::all_of({binding_.is_current("t"), are_not_null(binding_.key.in("t")), limits})));
     }
 
     [[nodiscard]] bool after_load_reads(const std::string& variable) const {

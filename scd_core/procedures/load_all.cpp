@@ -54,7 +54,7 @@ bool may_depend_on(Session& session, const Definition& later, const Definition& 
     const auto is_read = [&](const Spelled<TableName>* written) {
         return same_name(written->text, later.source.text) || same_name(written->text, later.target.text);
     };
-    return !earlier.after_load.empty() || std::ranges::any_of(earlier.written_tables(), is_read) ||
+    return later.follows || !earlier.after_load.empty() || std::ranges::any_of(earlier.written_tables(), is_read) ||
            may_read_any_table(session, later);
 }
 

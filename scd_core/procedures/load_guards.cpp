@@ -37,7 +37,7 @@ Instant time_of_load(const Binding& binding, Run& run, const std::optional<Times
                  format_timestamp(*as_of));
         }
         const Instant time = std::chrono::floor<std::chrono::microseconds>(std::max(exact, first_instant));
-        if (previous && !binding.definition.is_feed() && time < previous->load_time) {
+        if (previous && binding.definition.is_snapshot() && time < previous->load_time) {
             fail(
                 "@AsOf {} is before the previous load's time, {}. Load snapshots in order, or take the later ones "
                 "back: {}.",
@@ -64,12 +64,13 @@ Instant time_of_load(const Binding& binding, Run& run, const std::optional<Times
 
 void refuse_mass_changes(const Definition& definition, const LoadCall& call, const Counts& counts,
                          const std::function<int64_t()>& live_members) {
-    if (!definition.is_feed() && counts.deleted_members > 0 && !call.allows_mass_delete) {
+    if (definition.is_snapshot() && counts.deleted_members > 0 && !call.allows_mass_delete) {
         if (const int64_t members = live_members(); counts.deleted_members * 2 > members) {
             fail(
-                "The source lacks {} of the {} current members. If it is complete and they are really gone, pass "
+                "The source lacks{} {} of the {} current members{}. If it is complete and they are really gone, pass "
                 "@AllowMassDelete = 'Y'.",
-                counts.deleted_members, members);
+                definition.delete_when ? " or deletes" : "", counts.deleted_members, members,
+                definition.delete_scope ? " in its scope" : "");
         }
     }
     if (const auto& limit = definition.max_change_percent;
@@ -88,7 +89,10 @@ void advise_indexes(Session& session, const Binding& binding, int64_t rows, Repo
         !binding.dialect.has_indexes) {
         return;
     }
-    const std::vector<std::string> indexed = session.warehouse().leading_index_columns(binding.target);
+    std::vector<std::string> indexed;
+    for (const Index& index : session.warehouse().indexes(binding.target)) {
+        indexed.push_back(index.columns.at(0));
+    }
     const auto advise = [&](const std::vector<Field>& columns) {
         if (std::ranges::none_of(columns, [&](const Field& column) { return contains_name(indexed, column.name); })) {
             const TableName& table = binding.target.name;
@@ -101,7 +105,9 @@ void advise_indexes(Session& session, const Binding& binding, int64_t rows, Repo
         }
     };
     advise({binding.key.begin(), binding.key.end()});
-    advise({binding.identity.column});
+    if (binding.identity.is_numbered) {
+        advise({binding.identity.column});
+    }
 }
 
 }  // namespace scd

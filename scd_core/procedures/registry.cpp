@@ -37,6 +37,13 @@ Report drop(Session& session, const DropCall& call) {
     return session.transact(call.executes(), [&]() -> Report {
         lock_registry(session);
         const Registration registration = lock_dimension(session, call.dimension, Intent::MayWrite);
+        for (const Registration& other : list_registrations(session)) {
+            const auto is_it = [&](const Followed& each) { return same_name(each.dimension, registration.name()); };
+            if (other.id != registration.id && std::ranges::any_of(*other.definition.follows, is_it)) {
+                fail("{} follows {}. Drop it first, or define it without that @Follows.", other.name(),
+                     registration.name());
+            }
+        }
         if (call.executes()) {
             forget_dimension(session, registration);
         }

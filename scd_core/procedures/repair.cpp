@@ -28,7 +28,7 @@ struct RepairCall : Call {
 // Of the rows that share a key, the earliest keeps it. Rows alike in key, member and dates cannot be told apart.
 int64_t replace_bad_keys(Session& session, const Binding& binding, const Log& log) {
     const Field& key = binding.identity.column;
-    if (key.identity || binding.control) {
+    if (key.identity || binding.control || !binding.identity.is_numbered) {
         return 0;
     }
     const auto of_versions = [](const std::vector<Field>& fields) {
@@ -78,7 +78,6 @@ int64_t replace_bad_keys(Session& session, const Binding& binding, const Log& lo
 
 // The members with a mendable fault, but for those whose rows cannot be addressed by key.
 Source faulty_members(const Binding& binding) {
-    const Sql id = binding.identity.in("t");
     SqlList faulty;
     SqlList skipped;
     Sql is_stale;
@@ -89,7 +88,9 @@ Source faulty_members(const Binding& binding) {
         (check.remedy == Remedy::Skip ? skipped : faulty)
             .push_back(select(binding.key.as_slots(binding.key.in("t")), check.violators));
         if (check.remedy == Remedy::Rewrite) {
-            is_stale = id + " IN " + sql::subquery(select(id, check.violators));
+            is_stale = Sql("EXISTS (SELECT 1 FROM ({stale}) AS stale WHERE {points_at})",
+                           {{"stale", select(binding.address_of("t"), check.violators)},
+                            {"points_at", binding.points_at("stale", "t")}});
         }
     }
     skipped.insert(skipped.begin(), Sql(R"(

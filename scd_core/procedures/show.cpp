@@ -46,6 +46,7 @@ std::vector<Column> dimension_columns() {
 std::string call_that_defines(Definition definition) {
     const std::string date_format = std::exchange(definition.date_format, "");
     definition.has_zoned_source = false;
+    definition.extra_types.clear();
     return fmt::format("{}EXEC scd.DefineDimension @Dimension = N'{}', {};",
                        date_format.empty() ? "" : fmt::format("SET DATEFORMAT {}; ", date_format), definition.name,
                        write_arguments(definition.stored_form()));
@@ -59,8 +60,9 @@ Report show_dimensions(Session& session, const ShowDimensionsCall& call) {
         const std::optional<LogEntry> last = log.latest("Kind = 'load'");
         const std::string awaited = join(log.columns_awaiting_backfill(), ", ");
         list.rows.push_back({definition.name, definition.target->shown(), definition.source->shown(),
-                             definition.is_feed() ? "FEED" : "SNAPSHOT", last ? Timestamp{last->load_time} : Value(),
-                             awaited.empty() ? Value() : awaited, call_that_defines(definition)});
+                             source_kinds.at(static_cast<size_t>(definition.source_kind)),
+                             last ? Timestamp{last->load_time} : Value(), awaited.empty() ? Value() : awaited,
+                             call_that_defines(definition)});
     }
     return {.results = {list}};
 }
@@ -132,9 +134,13 @@ Sql is_member(const BusinessKey& key, const std::string& typed) {
                      }));
 }
 
-std::vector<Column> history_columns() {
-    return {{"surrogate_key", bigint_type}, {"valid_from", datetime2_type}, {"valid_to", datetime2_type},
-            {"state", nvarchar_type(10)},   {"changes", nvarchar_type()},   {"load_id", int_type}};
+std::vector<Column> history_columns(const Identity& identity) {
+    return {{"surrogate_key", identity.shown_type()},
+            {"valid_from", datetime2_type},
+            {"valid_to", datetime2_type},
+            {"state", nvarchar_type(10)},
+            {"changes", nvarchar_type()},
+            {"load_id", int_type}};
 }
 
 Sql state_of_version(const Binding& binding) {
@@ -149,35 +155,48 @@ Sql state_of_version(const Binding& binding) {
                 {"current", binding.is_current("t")}});
 }
 
+// A reader is shown what it may see, masks and all.
+Binding bind_for_reading(Session& session, const Registration& registration) {
+    Problems problems;
+    Binding binding = bind(session, registration.definition, problems);
+    problems.throw_if_any();
+    return binding;
+}
+
+std::vector<Column> describe_history(Session& session, const ShowHistoryCall& call) {
+    return history_columns(call.dimension.empty()
+                               ? Identity()
+                               : bind_for_reading(session, require_registration(session, call.dimension)).identity);
+}
+
 Report show_history(Session& session, const ShowHistoryCall& call) {
     const Registration registration = require_registration(session, call.dimension);
-    // A reader is shown what it may see, masks and all.
-    Problems problems;
-    const Binding binding = bind(session, registration.definition, problems);
-    problems.throw_if_any();
+    const Binding binding = bind_for_reading(session, registration);
     const std::vector<LogEntry> loads = Log(session, registration).live_entries("LastKey IS NOT NULL");
 
-    std::optional<int64_t> key;
+    Value key;
     std::optional<Instant> start;
     std::optional<Instant> end;
     std::string state;
     Row values;
     Row values_before;
-    SelectList columns{{sql::as(binding.identity.in("t"), "scd_key"), &key},
+    SelectList columns{{sql::as(binding.identity.shown(binding.identity.in("t")), "scd_key"), &key},
                        {sql::as(binding.plain_time(ValidFrom, "t"), "scd_start"), &start},
                        {binding.plain_time(ValidTo, "t"), &end},
                        {state_of_version(binding), &state}};
-    ResultSet history{history_columns()};
+    ResultSet history{history_columns(binding.identity)};
     session.each(
         columns.add_all(readable_attributes(binding), values),
         versions_where(binding, is_member(binding.key, call.key)).add_line("ORDER BY scd_start, scd_key"), [&] {
-            const auto load = std::ranges::find_if(
-                loads, [&](const LogEntry& each) { return key > each.inserted.above && key <= each.inserted.last; });
+            const auto load = std::ranges::find_if(loads, [&](const LogEntry& each) {
+                return binding.identity.is_numbered && to_integer(key) > each.inserted.above &&
+                       to_integer(key) <= each.inserted.last;
+            });
             // A withdrawn row is no step in the history.
             const std::string changes =
                 state == "withdrawn" ? "" : describe_changes(binding, std::exchange(values_before, values), values);
-            history.rows.push_back({to_value(key), to_value(start), to_value(end), state, changes,
-                                    load == loads.end() ? Value() : load->id});
+            history.rows.push_back(
+                {key, to_value(start), to_value(end), state, changes, load == loads.end() ? Value() : load->id});
         });
     if (history.rows.empty()) {
         return {{fmt::format("{} has no member with the key {}.", registration.name(), shortened(call.key))},
@@ -201,7 +220,7 @@ CoreProcedure show_loads_procedure() {
 CoreProcedure show_history_procedure() {
     return declare_procedure("ShowHistory",
                              "Lists one member's versions, with what changed and the load that added each.",
-                             show_history, history_columns());
+                             show_history, describe_history);
 }
 
 }  // namespace scd

@@ -2,7 +2,9 @@
 
 #include "scd_core/definition/binder.hpp"
 #include "scd_core/definition/conventions.hpp"
+#include "scd_core/definition/placeholder.hpp"
 #include "scd_core/definition/versions.hpp"
+#include "scd_core/procedures/key_guess.hpp"
 #include "scd_core/procedures/procedures.hpp"
 #include "scd_core/sql/quoting.hpp"
 #include "scd_core/values/text.hpp"
@@ -22,11 +24,6 @@ struct SuggestCall : Call {
 
 std::vector<Column> suggestion_columns() { return {{"definition", nvarchar_type()}}; }
 
-bool is_named_like(const TableColumn& column, std::initializer_list<std::string_view> parts) {
-    const std::string name = to_lower(replace_all(replace_all(column.name, "_", ""), " ", "")) + "$";
-    return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != std::string::npos; });
-}
-
 // As a person would type it in a list.
 std::string listed(const std::string& name) {
     return std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }) &&
@@ -35,12 +32,28 @@ std::string listed(const std::string& name) {
                : sql::quote_name(name);
 }
 
+constexpr const char* by_name = "guess: from its name";
+constexpr const char* by_rows = "as the rows have it";
+constexpr const char* new_id = "LOWER(REPLACE(CAST(NEWID() AS char(36)), '-', ''))";
+
+// The columns that other loaders keep for themselves, and a value for each in our rows.
+struct BookkeepingColumn {
+    std::string_view name;  // its letters alone
+    const char* value;
+};
+constexpr BookkeepingColumn bookkeeping[] = {
+    {"dltid", new_id},
+    {"dltloadid", "COALESCE(@RunID, 'scd-gateway')"},
+    {"lineagekey", "COALESCE(TRY_CAST(@RunID AS int), 0)"},
+};
+
 // Names suggest a column's role, and the rows confirm it. Each column takes the first role that fits.
 class Suggester {
 public:
     Suggester(Session& session, const SuggestCall& call) : session_(session) {
         binding_.dialect = session.dialect();
         binding_.target = require_table(session, *call.target);
+        binding_.identity.is_numbered = false;
         if (call.source) {
             source_ = require_table(session, *call.source);
         }
@@ -57,31 +70,47 @@ public:
     }
 
     Report suggest() {
-        find_surrogate_key();
         find_dates();
+        find_surrogate_key();
+        find_open_end();
+        find_flag();
+        find_other_roles();
+        find_change_time();
         find_business_key();
         find_end_convention();
         sort_attributes();
-        const std::string call = "EXEC scd.DefineDimension\n    " + join(arguments_, ",\n    ") + ";";
+        add("Map", join(map_, ", "), "guess");
+        std::string call = "EXEC scd.DefineDimension";
+        for (const auto& [argument, reason] : arguments_) {
+            call += fmt::format("\n    {}{}{}", argument, &argument == &arguments_.back().first ? ";" : ",",
+                                reason.empty() ? "" : " -- " + reason);
+        }
         notes_.push_back(call);
         return {notes_, {{suggestion_columns(), {{call}}}}};
     }
 
 private:
-    void add(std::string_view parameter, const std::string& value) {
+    using Test = std::function<bool(const TableColumn&)>;
+
+    void add(std::string_view parameter, const std::string& value, const char* reason = "") {
         if (!value.empty()) {
-            arguments_.push_back(fmt::format("@{} = N'{}'", parameter, replace_all(value, "'", "''")));
+            arguments_.emplace_back(fmt::format("@{} = N'{}'", parameter, replace_all(value, "'", "''")), reason);
         }
     }
 
-    std::optional<Field> claim(std::string_view parameter, const std::function<bool(const TableColumn&)>& fits) {
+    std::optional<Field> take(const Test& fits) {
         const auto found = std::ranges::find_if(unclaimed_, fits);
         if (found == unclaimed_.end()) {
             return std::nullopt;
         }
         const Field field{*found};
         unclaimed_.erase(found);
-        add(parameter, listed(field.name));
+        return field;
+    }
+
+    std::optional<Field> claim(std::string_view parameter, const char* reason, const Test& fits) {
+        std::optional<Field> field = take(fits);
+        add(parameter, field ? listed(field->name) : "", reason);
         return field;
     }
 
@@ -89,158 +118,313 @@ private:
         return session_.exists(versions_where(binding_, condition).add_line(grouping));
     }
 
-    Value commonest(const Field& field, const Sql& condition) {
-        return scd::commonest(session_, binding_, field, condition).value_or(Null());
+    std::string commonest(const Field& field, const Sql& condition) {
+        return std::string(trim(to_text(scd::commonest(session_, binding_, field, condition).value_or(Null()))));
     }
 
     Value over_versions(const Sql& aggregate) {
         return session_.value(select(aggregate, versions_where(binding_, {})));
     }
 
-    void find_surrogate_key() {
-        auto key = claim("SurrogateKey", [](const auto& column) { return column.identity; });
-        key = key ? key : claim("SurrogateKey", [](const auto& column) {
-            return column.type.is_integer() && is_named_like(column, {"key$", "sk"});
-        });
-        key = key ? key : claim("SurrogateKey", [](const auto& column) { return column.type.is_integer(); });
-        if (!key) {
-            fail("{} has no integer column that could be its surrogate key.", binding_.target.name.shown());
+    // Also under another spelling, as customer_id is for CustomerID.
+    [[nodiscard]] const TableColumn* in_source(const TableColumn& column) const {
+        if (!source_ || source_->find(column.name) != nullptr) {
+            return source_ ? source_->find(column.name) : nullptr;
         }
-        binding_.identity.column = *key;
+        const std::string letters = plain_letters(column.name);
+        const auto found =
+            std::ranges::find(source_->columns, letters, [](const auto& each) { return plain_letters(each.name); });
+        return found == source_->columns.end() || letters.empty() ? nullptr : &*found;
+    }
+
+    [[nodiscard]] bool has_column(std::string_view name) const { return binding_.target.find(name) != nullptr; }
+
+    bool holds_days(const TableColumn& column) {
+        return column.type.has_date() || (spec_of(ValidFrom).fits(column.type) &&
+                                          !exists(Field{column}.in("t") + " NOT BETWEEN 10000101 AND 99991231"));
     }
 
     void find_dates() {
-        const auto is_start = [](const TableColumn& column) {
-            return column.type.has_date() && is_named_like(column, {"from", "start", "effective", "begin"}) &&
-                   !is_named_like(column, {"to$", "end"});
+        const auto is_start = [&](const TableColumn& column) {
+            return is_named_like(column, {"from", "start", "effective", "begin"}) &&
+                   !is_named_like(column, {"to$", "end"}) && holds_days(column);
         };
-        const auto is_end = [](const TableColumn& column) {
-            return column.type.has_date() && is_named_like(column, {"to$", "todate", "end", "expir", "until", "thru"});
+        const auto is_end = [&](const TableColumn& column) {
+            return is_named_like(column, {"to$", "todate", "tokey", "end", "expir", "until", "thru"}) &&
+                   holds_days(column);
         };
-        if (std::ranges::none_of(unclaimed_, is_start) || std::ranges::none_of(unclaimed_, is_end)) {
-            notes_.emplace_back(
-                "No pair of validity dates was found, so this keeps no history. If they are in another table, add "
-                "@ControlTable.");
+        // A tool's own columns come first. Others usually follow the attributes, which may have such dates as well.
+        const std::vector<TableColumn> in_order = unclaimed_;
+        std::ranges::reverse(unclaimed_);
+        std::ranges::stable_sort(unclaimed_, std::greater(), [&](const TableColumn& column) {
+            return std::pair(is_named_like(column, {"dbtvalid", "dltvalid"}), in_source(column) == nullptr);
+        });
+        if (std::ranges::any_of(unclaimed_, is_start) && std::ranges::any_of(unclaimed_, is_end)) {
+            binding_.roles[ValidFrom] = claim("ValidFrom", by_name, is_start);
+            binding_.roles[ValidTo] = claim("ValidTo", by_name, is_end);
+            binding_.grain = Grain(binding_[ValidFrom]->type);
+        }
+        std::ranges::sort(unclaimed_, {}, [&](const TableColumn& column) {
+            return std::ranges::find(in_order, column.name, &TableColumn::name) - in_order.begin();
+        });
+    }
+
+    void find_surrogate_key() {
+        const std::vector<Index> indexes = session_.warehouse().indexes(binding_.target);
+        const auto is_own = [&](const TableColumn& column) { return in_source(column) == nullptr; };
+        const auto is_named = [](const TableColumn& column) {
+            return is_named_like(column, {"key$", "sk$"}) &&
+                   !is_named_like(column, {"alternate", "natural", "business", "lineage"});
+        };
+        auto key = claim("SurrogateKey", "dbt's key of a version",
+                         [](const auto& column) { return same_name(column.name, "dbt_scd_id"); });
+        key =
+            key ? key : claim("SurrogateKey", "it is an IDENTITY", [](const auto& column) { return column.identity; });
+        key = key ? key
+                  : claim("SurrogateKey", "guess: it has a unique index, and the source lacks it",
+                          [&](const auto& column) {
+                              const auto is_its = [&](const Index& index) {
+                                  return index.is_unique && index.columns == std::vector{column.name};
+                              };
+                              return is_own(column) && (is_named(column) || column.has_default) &&
+                                     std::ranges::any_of(indexes, is_its);
+                          });
+        key = key ? key : claim("SurrogateKey", by_name, [&](const auto& column) {
+            return is_own(column) && is_named(column) && column.name == binding_.target.columns[0].name;
+        });
+        if (!key) {
             return;
         }
-        // History columns usually follow the attributes, which may have start and end dates of their own.
-        std::ranges::reverse(unclaimed_);
-        binding_.roles[ValidFrom] = claim("ValidFrom", is_start);
-        binding_.roles[ValidTo] = claim("ValidTo", is_end);
-        std::ranges::reverse(unclaimed_);
-        const Field& end = binding_[ValidTo].value();
-        binding_.open_end =
-            to_instant(commonest(end, end.in("t") + " >= " + (session_.warehouse().clock().local + beyond_real_ends)));
-        if (!binding_.open_end && !end.nullable) {
-            binding_.open_end =
-                end.type.kind == TypeKind::SmallDateTime ? midnight(2079, 6, 6) : midnight(9999, 12, 31);
+        Identity& identity = binding_.identity;
+        identity.column = *key;
+        identity.is_numbered = is_whole_number(key->type);
+        if (identity.is_numbered) {
+            find_special_rows();
+            return;
         }
-        add("OpenEnd", binding_.open_end ? format_timestamp({*binding_.open_end}) : "");
+        identity.special_keys = {sql::cast(key->type.is_text() ? "N'-1'" : placeholder_for(*key, true), key->type)};
+        if (!key->has_default) {
+            map_.push_back(fmt::format("{} = {}", listed(key->name), key->type.is_text() ? new_id : "NEWID()"));
+        }
+    }
+
+    void find_special_rows() {
+        Identity& identity = binding_.identity;
+        std::vector<int64_t> keys;
+        int64_t key = 0;
+        session_.each({{"DISTINCT " + sql::cast(identity.in("t"), bigint_type), &key}},
+                      sql::as(binding_.target.name, "t") + " WHERE " + identity.in("t") + " BETWEEN -99 AND 0",
+                      [&] { keys.push_back(key); });
+        std::ranges::sort(keys, {}, [](int64_t each) { return std::pair(each != -1, -each); });
+        if (!keys.empty() && keys != identity.special_numbers) {
+            identity.special_keys = sql::each(keys, std::identity());
+            add("UnknownKey", join(keys, ", ", [](int64_t each) { return std::to_string(each); }),
+                "guess: such keys usually mark special rows");
+        }
+    }
+
+    void find_open_end() {
+        if (!binding_[ValidTo]) {
+            return;
+        }
+        const Field& end = *binding_[ValidTo];
+        const Instant far_ahead = session_.warehouse().clock().local + beyond_real_ends;
+        const auto found =
+            commonest_time(session_, binding_, ValidTo, binding_.plain_time(ValidTo, "t") + " >= " + far_ahead);
+        if (found || !end.nullable) {
+            binding_.open_end = found                                      ? found->utc()
+                                : end.type.kind == TypeKind::SmallDateTime ? midnight(2079, 6, 6)
+                                                                           : midnight(9999, 12, 31);
+            add("OpenEnd", format_timestamp({*binding_.open_end}), found ? by_rows : "guess");
+        }
+        // SQLMesh starts its first load's rows in 1970.
         const auto first = to_instant(over_versions(sql::call("MIN", {binding_.plain_time(ValidFrom, "t")})));
-        add("FirstValidFrom", first && first <= sql_epoch ? format_timestamp({*first}) : "");
-        find_flag();
+        if (first && (first <= sql_epoch || first == midnight(1970, 1, 1))) {
+            add("FirstValidFrom", format_timestamp({*first}), "guess: the earliest start is a stand-in");
+        }
+    }
+
+    // Without dates, only the values can tell which of the two means current.
+    Sql says_current(const Field& flag) const {
+        return flag.in("t") +
+               (flag.type.is_text() ? " IN ('Current', 'True', 'Y', 'Yes', 'T', '1', 'Active')" : " = 1");
     }
 
     void find_flag() {
-        const Sql is_open = binding_.is_open("t");
-        const Sql is_closed = "NOT " + sql::subquery(is_open);
-        const auto flag = claim("CurrentFlag", [&](const TableColumn& column) {
-            const bool can_flag = column.type.is_integer() || column.type.kind == TypeKind::Bit ||
-                                  (column.type.is_text() && column.type.length > 0 && column.type.length <= 20);
-            if (!can_flag || !is_named_like(column, {"current", "recent", "latest", "active", "status"})) {
+        const bool is_dated = binding_[ValidTo].has_value();
+        const auto is_open = [&](const Field& flag) { return is_dated ? binding_.is_open("t") : says_current(flag); };
+        const auto flag = claim("CurrentFlag", by_name, [&](const TableColumn& column) {
+            const Field field{column};
+            const bool is_plain = is_named_like(
+                column, {"iscurrent", "current$", "currentflag", "currentind", "currentrow", "recent", "latest"});
+            if (!spec_of(CurrentFlag).fits(column.type) || !(is_dated || binding_.identity.is_numbered) ||
+                in_source(column) != nullptr || !(is_plain || is_named_like(column, {"current", "active", "status"})) ||
+                (column.type.is_text() && !column.type.has_length()) ||
+                to_integer(over_versions("COUNT(DISTINCT " + field.in("t") + ")")) > 2) {
                 return false;
             }
-            const Field field{column};
-            const bool has_history = exists(is_closed);
-            return to_integer(over_versions("COUNT(DISTINCT " + field.in("t") + ")")) <= 2 &&
-                   (has_history ? commonest(field, is_open) != commonest(field, is_closed)
-                                : is_named_like(column, {"iscurrent", "current$", "currentflag", "recent", "latest"}));
+            const Sql is_closed = sql::is_not(is_open(field));
+            const bool says_so = column.type.is_text() && exists(field.in("t") + " IN ('Current', 'Expired')");
+            return is_dated && exists(is_closed) ? commonest(field, is_open(field)) != commonest(field, is_closed)
+                                                 : is_plain || says_so;
         });
-        if (flag && flag->type.is_text()) {
-            const bool has_history = exists(is_closed);
-            const auto spelled = [](const Value& value) { return std::string(trim(to_text(value))); };
-            add("FlagValues", fmt::format("{}, {}", exists("") ? spelled(commonest(*flag, is_open)) : "Y",
-                                          has_history ? spelled(commonest(*flag, is_closed)) : "N"));
+        if (!flag) {
+            if (!is_dated) {
+                notes_.emplace_back(
+                    "No validity dates and no current flag were found, so this keeps no history. If they are in "
+                    "another table, add @ControlTable.");
+            }
+            return;
+        }
+        const Sql is_closed = sql::is_not(is_open(*flag));
+        if (flag->type.is_text()) {
+            const std::string on = exists(is_open(*flag)) ? commonest(*flag, is_open(*flag)) : "Y";
+            const std::string off = exists(is_closed) ? commonest(*flag, is_closed)
+                                    : on == "Current" ? "Expired"
+                                    : on == "True"    ? "False"
+                                                      : "N";
+            add("FlagValues", fmt::format("{}, {}", on, off), exists(is_closed) ? by_rows : "guess");
+            binding_.flag_on = sql::value(on);
+        } else {
+            binding_.flag_on = 1;
+        }
+        binding_.roles[CurrentFlag] = flag;
+    }
+
+    void find_other_roles() {
+        const auto claim_role = [&](Role role, std::initializer_list<std::string_view> names) {
+            return claim(spec_of(role).parameter, by_name, [&](const TableColumn& column) {
+                return spec_of(role).fits(column.type) && is_named_like(column, names) && in_source(column) == nullptr;
+            });
+        };
+        claim_role(InferredFlag, {"inferred"});
+        if (claim_role(DeletedFlag, {"dbtisdeleted"})) {
+            add("Deletes", "TOMBSTONE", "as dbt's hard_deletes: new_record");
+        } else if (has_column("_dlt_valid_to")) {
+            add("Deletes", "CLOSE", "guess: as dlt does by default");
+        }
+        if (has_column("_dlt_valid_to") || (has_column("valid_to") && !binding_.identity.exists())) {
+            add("Clock", "UTC", "guess: dlt and SQLMesh write UTC");
+        }
+        if (const auto copy = take([](const auto& column) { return same_name(column.name, "dbt_updated_at"); })) {
+            add("Computed", fmt::format("{} = {}", copy->name, listed(binding_[ValidFrom].value_or(*copy).name)),
+                "as dbt writes it");
+        }
+    }
+
+    void find_change_time() {
+        if (!binding_[ValidFrom]) {
+            return;
+        }
+        const TableColumn* start = in_source(*binding_[ValidFrom]);
+        const TableColumn* end = in_source(binding_[ValidTo].value());
+        if (start != nullptr && start->type.has_date()) {
+            is_feed_ = end != nullptr;
+            add("SourceKind", is_feed_ ? "FEED" : "", "guess: the source's rows have starts and ends of their own");
+            add("ChangeTime", listed(start->name), by_name);
+            add("EndTime", is_feed_ ? listed(end->name) : "", by_name);
+            return;
+        }
+        const Sql starts = binding_.plain_time(ValidFrom, "t");
+        const Sql is_dated = starts + " > " + midnight(1970, 1, 1);
+        const Sql is_live = sql::only_if(has_column("dbt_is_deleted"), "t.dbt_is_deleted <> 'True'");
+        for (const TableColumn& column : unclaimed_) {
+            const Sql time = sql::as_plain_time(Field{column}.in("t"), column.type, binding_.dialect);
+            if (column.type.has_date() && is_named_like(column, {"updated", "modified", "changed"}) &&
+                exists(is_dated) && !exists(sql::all_of({is_dated, is_live, sql::is_not(time + " = " + starts)}))) {
+                add("ChangeTime", listed(column.name), "each version starts at its value");
+                return;
+            }
         }
     }
 
     void find_business_key() {
-        const auto is_unique = [&](const TableColumn& column) {
-            const Sql key = Field{column}.in("t");
-            return (column.type.is_integer() || column.type.length > 0 ||
-                    column.type.kind == TypeKind::UniqueIdentifier) &&
-                   !column.type.is_binary() && !exists(key + " IS NULL") &&
-                   !exists(binding_.is_open("t"), "GROUP BY " + key + " HAVING COUNT(*) > 1");
-        };
-        const auto is_declared = [](const TableColumn& column) {
-            return is_named_like(column, {"alternatekey", "naturalkey", "businesskey", "bk$", "nk$"});
-        };
-        auto key = claim("BusinessKey", [&](const auto& column) { return is_declared(column) && is_unique(column); });
-        key = key ? key : claim("BusinessKey", [&](const auto& column) {
-            return is_named_like(column, {"id$", "code$", "number$", "no$", "key$"}) && is_unique(column);
-        });
-        key = key ? key : claim("BusinessKey", is_unique);
-        if (!key) {
+        std::vector<TableColumn> eligible = unclaimed_;
+        std::erase_if(eligible, [&](const TableColumn& column) { return bookkeeping_value(column) != nullptr; });
+        const KeyGuess guess =
+            guess_business_key(session_, binding_, eligible, source_ && !is_feed_ ? &*source_ : nullptr);
+        binding_.key = as_business_key(guess.columns);
+        if (guess.columns.empty()) {
+            add("BusinessKey", "?", "no index, name or history shows which columns identify a member");
             notes_.emplace_back(
-                "No one column is unique among the current rows. Check @BusinessKey: it may need several columns, or "
-                "the table may have several current versions of a member.");
-            key = claim("BusinessKey", is_declared);
-            key = key ? key : claim("BusinessKey", [](const auto& /*column*/) { return true; });
+                "Replace the ? in @BusinessKey with the columns that identify a member, and take them out of the "
+                "attributes.");
         }
-        if (!key) {
-            fail("{} has no column left for a business key.", binding_.target.name.shown());
+        add("BusinessKey", join(guess.columns, ", ", [](const Field& column) { return listed(column.name); }),
+            guess.reason);
+        for (const Field& column : guess.columns) {
+            take([&](const TableColumn& other) { return other.name == column.name; });
+            find_in_source(column);
         }
-        binding_.key.columns.push_back({*key, "k1", true});
-        note_if_unsourced(*key);
     }
 
     void find_end_convention() {
-        if (binding_.roles[ValidFrom]) {
-            binding_.grain = Grain(binding_.roles[ValidFrom]->type);
+        if (binding_[ValidFrom] && binding_.key.size() > 0) {
             const Joints joints = count_joints(session_, binding_);
             const int64_t most =
                 std::max({joints.equal, joints.one_tick_apart, joints.one_second_apart, joints.one_day_apart});
             if (most > joints.equal) {
-                add("EndDate", "INCLUSIVE");
-                add("Grain", most == joints.one_tick_apart ? "" : most == joints.one_day_apart ? "DAY" : "SECOND");
+                add("EndDate", "INCLUSIVE", by_rows);
+                add("Grain",
+                    most == joints.one_tick_apart  ? ""
+                    : most == joints.one_day_apart ? "DAY"
+                                                   : "SECOND",
+                    by_rows);
             }
         }
     }
 
-    void note_if_unsourced(const TableColumn& column) {
-        if (source_ && source_->find(column.name) == nullptr) {
+    void find_in_source(const TableColumn& column) {
+        const TableColumn* found = in_source(column);
+        if (found != nullptr && !same_name(found->name, column.name)) {
+            map_.push_back(fmt::format("{} = {}", listed(column.name), listed(found->name)));
+        } else if (source_ && found == nullptr) {
             notes_.push_back(fmt::format("{} has no column {}. Add @Map = N'{} = ...'.", source_->name.shown(),
                                          column.name, listed(column.name)));
         }
     }
 
+    static const char* bookkeeping_value(const TableColumn& column) {
+        const auto* found = std::ranges::find(bookkeeping, plain_letters(column.name), &BookkeepingColumn::name);
+        return found == std::end(bookkeeping) ? nullptr : found->value;
+    }
+
+    // A Type 1 column is overwritten on closed versions too, so that choice is left to the reader.
     void sort_attributes() {
-        const bool has_history = exists({}, "GROUP BY " + sql::list(binding_.key.in("t")) + " HAVING COUNT(*) > 1");
-        std::vector<std::string> type1;
-        std::vector<std::string> type2;
+        const bool has_history = binding_.key.size() > 0 &&
+                                 exists({}, "GROUP BY " + sql::list(binding_.key.in("t")) + " HAVING COUNT(*) > 1");
+        std::vector<std::string> attributes;
+        std::vector<std::string> untracked;
+        std::vector<std::string> unvaried;
         std::vector<std::string> left_out;
         for (const TableColumn& column : unclaimed_) {
-            const bool is_sourced = !source_ || source_->find(column.name) != nullptr;
-            if (is_named_like(column, {"hash", "checksum"})) {
+            const bool is_sourced = !source_ || in_source(column) != nullptr;
+            if (const char* value = bookkeeping_value(column)) {
+                untracked.push_back(listed(column.name));
+                map_.push_back(fmt::format("{} = {}", listed(column.name), value));
+            } else if (is_named_like(column, {"hash", "checksum"}) && in_source(column) == nullptr) {
                 notes_.push_back(fmt::format("{0} looks like a hash. To keep it fresh, add @Computed = N'{0} = ...'.",
                                              listed(column.name)));
             } else if ((!is_sourced && (column.nullable || column.has_default)) ||
                        (!source_ && is_named_like(column, {"batchid", "loaddate", "loadedat"}))) {
                 left_out.push_back(column.name);
             } else {
-                note_if_unsourced(column);
-                const bool varies =
-                    !has_history ||
-                    session_.exists(sql::as(sql::subquery(members_with_history(binding_, {column})), "members"));
-                (varies && binding_.roles[ValidFrom] ? type2 : type1).push_back(listed(column.name));
+                find_in_source(column);
+                attributes.push_back(listed(column.name));
+                if (has_history &&
+                    !session_.exists(sql::as(sql::subquery(members_with_history(binding_, {column})), "members"))) {
+                    unvaried.push_back(listed(column.name));
+                }
             }
         }
-        add("Type2", join(type2, ", "));
-        add("Type1", join(type1, ", "));
-        if (!type1.empty() && binding_.roles[ValidFrom]) {
-            notes_.emplace_back(
-                "The @Type1 columns have never differed between a member's versions. Move to @Type2 any whose history "
-                "you want to keep.");
+        add(binding_.keeps_history() ? "Type2" : "Type1", join(attributes, ", "),
+            binding_.keeps_history() ? "guess: this overwrites nothing" : "");
+        add("Untracked", join(untracked, ", "), "the earlier loader's own columns");
+        if (!unvaried.empty() && binding_.keeps_history()) {
+            notes_.push_back(
+                fmt::format("These have never differed between a member's versions, so the earlier load may have "
+                            "overwritten them: {}. Move to @Type1 those whose history you do not want.",
+                            join(unvaried, ", ")));
         }
         if (!left_out.empty()) {
             notes_.push_back(
@@ -253,8 +437,10 @@ private:
     Session& session_;
     Binding binding_;  // as far as it has been guessed
     std::optional<Table> source_;
+    bool is_feed_ = false;
     std::vector<TableColumn> unclaimed_;
-    std::vector<std::string> arguments_;
+    std::vector<std::pair<std::string, std::string>> arguments_;  // each with its reason
+    std::vector<std::string> map_;
     std::vector<std::string> notes_;
 };
 

@@ -29,10 +29,10 @@ using ValuesByColumn = std::map<std::string, Sql>;  // by lower-case name; an em
 ValuesByColumn values_for(const Binding& binding, const std::vector<Assignment>& given) {
     const Identity& identity = binding.identity;
     ValuesByColumn values{{to_lower(identity.column.name), identity.unknown_key()}};
-    for (const auto& [role, spec, field] : binding.role_fields()) {
-        values[to_lower(field.name)] = role == ValidTo       ? binding.stored_open_end()
-                                       : role == CurrentFlag ? binding.flag_on
-                                                             : spec.on_unknown_member;
+    for (const RoleField& each : binding.role_fields()) {
+        values[to_lower(each.field.name)] = each.role == ValidTo       ? binding.stored_open_end()
+                                            : each.role == CurrentFlag ? binding.flag_on
+                                                                       : each.stored(each.spec.on_unknown_member);
     }
     for (const Input& key : binding.key) {
         values[to_lower(key.name)] = placeholder_for(key, true);
@@ -42,6 +42,11 @@ ValuesByColumn values_for(const Binding& binding, const std::vector<Assignment>&
             values[to_lower(field.name)] = "";
         }
     };
+    for (const Input& input : binding.attributes) {
+        if (!input.follows.empty()) {
+            leave_null(input);
+        }
+    }
     std::ranges::for_each(binding.computed, leave_null);
     std::ranges::for_each(binding.previous, leave_null);
     for (const Assignment& value : given) {
@@ -49,7 +54,7 @@ ValuesByColumn values_for(const Binding& binding, const std::vector<Assignment>&
         if (same_name(require_column(in_control ? *binding.control : binding.target, value.column).name,
                       identity.column.name)) {
             fail("@Values: the unknown member's surrogate key is {}. @UnknownKey in the definition changes it.",
-                 identity.unknown_key());
+                 identity.unknown_key().text());
         }
         values[to_lower(value.column)] = value.expression;
     }
@@ -125,6 +130,9 @@ Report load_unknown_member(Session& session, const UnknownMemberCall& call) {
     return session.transact(call.executes(), [&]() -> Report {
         const Binding binding =
             bind_visible(session, lock_dimension(session, call.dimension, Intent::MayWrite).definition);
+        if (!binding.identity.exists()) {
+            fail("{} has no @SurrogateKey, so no fact could point at an unknown member.", binding.definition.name);
+        }
         const ValuesByColumn values = values_for(binding, *call.values);
         const std::vector<Column> shown = shown_columns(binding.target, call);
         const Sql row = ensure_row(session, binding.identity, binding.target, values, call.executes());

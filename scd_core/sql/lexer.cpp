@@ -252,16 +252,20 @@ SqlType parse_type(std::string_view name) {
     return take_type(rest);
 }
 
-bool mentions(std::string_view sql, std::string_view name_or_variable) {
+std::vector<Token> mentions_in(std::string_view sql) {
     const std::vector<Token> tokens = tokenize(sql);
+    std::vector<Token> found;
     for (size_t at = 0; at < tokens.size(); ++at) {
-        const Token& token = tokens[at];
-        if ((token.kind == TokenKind::Variable || (token.is_name() && !is_part_of_syntax(tokens, at))) &&
-            same_name(token.unquoted(), name_or_variable)) {
-            return true;
+        if (tokens[at].kind == TokenKind::Variable || (tokens[at].is_name() && !is_part_of_syntax(tokens, at))) {
+            found.push_back(tokens[at]);
         }
     }
-    return false;
+    return found;
+}
+
+bool mentions(std::string_view sql, std::string_view name_or_variable) {
+    return std::ranges::any_of(mentions_in(sql),
+                               [&](const Token& token) { return same_name(token.unquoted(), name_or_variable); });
 }
 
 }  // namespace scd::sql

@@ -53,7 +53,8 @@ std::vector<std::string> take_name(Tokens& tokens);
 SqlType take_type(Tokens& tokens, int default_length = 1);
 SqlType parse_type(std::string_view name);
 
-// As a column or a variable. A function, a type or a part of a date may have the same name.
+// What may be a column or a variable, as against a function, a type or a part of a date.
+std::vector<Token> mentions_in(std::string_view sql);
 bool mentions(std::string_view sql, std::string_view name_or_variable);
 
 }  // namespace scd::sql

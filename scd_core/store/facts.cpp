@@ -13,10 +13,18 @@ bool is_same_table(const TableName& left, const TableName& right) { return same_
 }  // namespace
 
 std::vector<ColumnReference> known_facts(Session& session, int64_t dimension_id, const Binding& binding) {
+    if (!binding.identity.exists()) {
+        return {};
+    }
     std::vector<ColumnReference> facts =
         session.warehouse().references_to(binding.target, binding.identity.column.name);
     std::erase_if(facts, [&](const ColumnReference& fact) {
-        return std::ranges::any_of(std::array{&binding.control, &binding.current_table},
+        const auto is_own_link = [&](const Input& input) {
+            return !input.follows.empty() && same_name(input.name, fact.column) &&
+                   is_same_table(binding.target.name, fact.table);
+        };
+        return std::ranges::any_of(binding.attributes, is_own_link) ||
+               std::ranges::any_of(std::array{&binding.control, &binding.current_table},
                                    [&](const auto* own) { return *own && is_same_table((*own)->name, fact.table); });
     });
     std::vector<ColumnReference> remembered;

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "scd_core/sql/writes.hpp"
 #include "scd_core/values/text.hpp"
 
 namespace scd {
 
 // The journal has no index, and is read several times.
-Images::Images(Session& session, const Binding& binding, const Log& log, int64_t load_id)
-    : binding_(binding), extras_(log.journal_extras(load_id)) {
+Images::Images(Session& session, const Binding& binding, const Log& log, const LogEntry& entry)
+    : binding_(binding), extras_(log.journal_extras(entry.id)) {
     std::ranges::copy_if(journaled_mirror_columns(binding), std::back_inserter(mirror_columns_),
                          [&](const Field& column) { return contains_name(extras_, mirror_extra(binding, column)); });
     const auto is_held = [&](const Input& key) {
@@ -20,15 +21,29 @@ Images::Images(Session& session, const Binding& binding, const Log& log, int64_t
     }
     std::vector<OutsideField> outside = binding.outside_fields();
     std::erase_if(outside, [&](const OutsideField& field) { return !holds(field); });
-    const std::vector<Field> columns = journal_columns(binding, mirror_columns_, outside);
-    session.create_temporary("#scd_images", declarations_of(columns));
-    session.execute(
-        Sql(R"(
-            INSERT INTO #scd_images
-            SELECT {columns}
-            FROM {journal}
-            WHERE scd_load = {load})",
-            {{"columns", sql::list(columns, &Field::quoted)}, {"journal", journal_of(binding)}, {"load", load_id}}));
+    const bool is_numbered = binding.identity.is_numbered;
+    SqlList declarations;
+    sql::Settings copied;
+    for (Field& column : journal_columns(binding, mirror_columns_, outside)) {
+        Sql value = column.quoted();
+        if (column.name == "scd_key" && !is_numbered) {
+            column.type = binding.dialect.finest_time();
+            value = "scd_start";
+        } else if (column.name == "scd_image" && is_numbered) {
+            value = sql::choose(
+                sql::all_of({"scd_image = " + Sql(Image::After), entry.inserted.holds(binding.identity, "scd_key")}),
+                Image::Inserted, value);
+        }
+        declarations.push_back(declarations_of({column}));
+        copied.push_back({column.quoted(), value});
+    }
+    for (const Input& key : is_numbered ? BusinessKey() : binding.key) {
+        declarations.push_back(sql::declaration(key.slot, key));
+        copied.push_back({key.slot, side_column(key, binding.dialect).quoted()});
+    }
+    session.create_temporary("#scd_images", sql::list(declarations));
+    session.execute(sql::insert_rows("#scd_images", copied,
+                                     sql::lines({journal_of(binding), "WHERE scd_load = " + Sql(entry.id)})));
 }
 
 Sql Images::of(std::initializer_list<Image> kinds) {

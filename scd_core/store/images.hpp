@@ -5,10 +5,10 @@
 
 namespace scd {
 
-// One log entry's part of the journal, copied to #scd_images. Its rows are aliased j.
+// One log entry's part of the journal, copied to #scd_images. Its rows are aliased j, and point at their versions.
 class Images {
 public:
-    Images(Session& session, const Binding& binding, const Log& log, int64_t load_id);
+    Images(Session& session, const Binding& binding, const Log& log, const LogEntry& entry);
 
     // A derived table of these kinds.
     static Sql of(std::initializer_list<Image> kinds);

@@ -28,10 +28,13 @@ std::vector<std::string> journal_extras(const Binding& binding, const std::vecto
 }
 
 void Journal::copy_versions(Image image, const Sql& selection, const std::vector<OutsideField>& outside) const {
-    sql::Settings columns{{"scd_load", load_id},
-                          {"scd_image", image},
-                          {"scd_key", binding.identity.in("t")},
-                          {"scd_end", image == Image::BeforeClosing ? "p.scd_end" : "NULL"}};
+    const bool is_numbered = binding.identity.is_numbered;
+    const bool may_move = image == Image::Before && !is_numbered;
+    sql::Settings columns{
+        {"scd_load", load_id},
+        {"scd_image", image == Image::Inserted && is_numbered ? Image::After : image},
+        {is_numbered ? "scd_key" : "scd_start", may_move ? "COALESCE(p.scd_start, p.scd_key)" : binding.id_of("t")},
+        {"scd_end", image == Image::BeforeClosing ? "p.scd_end" : "NULL"}};
     for (const Field* field : binding.fields()) {
         columns.push_back({side_column(*field, binding.dialect).quoted(), field->in("t")});
     }

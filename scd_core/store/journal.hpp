@@ -14,6 +14,7 @@ enum class Image {
     MirrorBefore = 5,
     MirrorAfter = 6,
     MirrorInserted = 7,
+    Inserted = 8,  // where the keys are numbered it is stored as After, and the log's range of keys tells
 };
 
 // A log entry lists what its images hold besides the defined columns, so that an undo knows what it can trust.
@@ -28,6 +29,7 @@ struct Journal {
     int64_t load_id;
 
     // Of the versions, aliased t, that the joins and conditions in `selection` pick. A close's new end is p.scd_end.
+    // Unless the keys are numbered, an image's scd_start is the id that its row has after the run.
     void copy_versions(Image image, const Sql& selection, const std::vector<OutsideField>& outside = {}) const;
     // Of the current table's rows, aliased c, in what follows FROM.
     void copy_mirror_rows(Image image, const Sql& from) const;

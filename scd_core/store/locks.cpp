@@ -15,6 +15,13 @@ Registration lock_dimension(Session& session, const std::string& name, Intent in
     if (registration.format < format_version && intent == Intent::MayWrite) {
         upgrade_store(session);
     }
+    // Parents come first, as they do in scd.LoadAll, so that two calls cannot wait for each other.
+    for (const Followed& followed : *registration.definition.follows) {
+        if (const auto parent =
+                intent == Intent::MayWrite ? find_registration(session, followed.dimension) : std::nullopt) {
+            lock_target(session, *parent->definition.target);
+        }
+    }
     // While this call waits, another may give the dimension a new target.
     for (std::string locked; locked != registration.definition.target.text;) {
         locked = registration.definition.target.text;

@@ -42,7 +42,7 @@ LogSummary Log::summarize(const Binding& binding) const {
                        {"MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END)", &first_own_key},
                        {"MAX(CASE WHEN Kind = 'backfill' THEN LastKey END)", &last_backfilled_key},
                        {latest_live("FoundEmptied = 1"), &summary.fresh_start},
-                       {latest_live("LastKey IS NOT NULL"), &summary.last_insert},
+                       {latest_live("NewMembers + NewVersions > 0"), &summary.last_insert},
                        {latest_live("Kind = 'load' AND FormatVersion IS NULL"), &summary.has_format_1_load},
                        {latest_live("Kind = 'load' AND FormatVersion > 1"), &summary.has_later_load},
                        {"MIN(CASE WHEN FormatVersion > 1 THEN KeysAbove END)", &last_format_1_key},
@@ -51,6 +51,9 @@ LogSummary Log::summarize(const Binding& binding) const {
         if (number.spec.is_issued()) {
             columns.add(sql::call("MAX", {number.spec.log_column}), &summary.last_issued[number.role]);
         }
+    }
+    if (!binding.identity.is_numbered) {
+        columns.add("MAX(CASE WHEN UndoneAt IS NULL THEN AdoptedUntil END)", &summary.adopted_until);
     }
     if (binding.definition.is_feed()) {
         const PerGroup<std::string> layout = memory_layout(binding);
@@ -160,6 +163,7 @@ void Log::append(const LogEntry& entry) const {
         {"JournalExtras", text_or_null(join(entry.journal_extras, ", ", sql::quote_name))},
         {"MemoryLayout", text_or_null(join(entry.memory_layout, ""))},
         {"FoundEmptied", entry.found_emptied},
+        {"AdoptedUntil", sql::value(to_value(entry.adopted_until))},
         {"FormatVersion", format_version},
     };
     for (const Role role : all_roles) {

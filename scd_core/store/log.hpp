@@ -38,6 +38,7 @@ struct LogEntry {
     std::vector<std::string> journal_extras;  // what else its images hold: see journal.hpp
     PerGroup<std::string> memory_layout;
     Numbers last_issued;
+    std::optional<Instant> adopted_until;
     bool found_emptied = false;  // someone had emptied the table, so nothing remembered before this counts
 };
 
@@ -46,7 +47,8 @@ struct LogSummary {
     int64_t last_id = 0;
     Numbers last_issued;
     int64_t own_keys_above = 0;  // loads added the rows with higher keys; the others were adopted or backfilled
-    int64_t fresh_start = 0;     // the latest entry that found the table emptied
+    std::optional<Instant> adopted_until;  // without numbered keys: loads added the rows that start later
+    int64_t fresh_start = 0;               // the latest entry that found the table emptied
     int64_t last_insert = 0;
     PerGroup<int64_t> outdated{};  // the latest entry whose remembered values of a group are no longer its columns'
     bool has_format_1_load = false;

@@ -29,8 +29,11 @@ std::vector<Field> memory_columns(const Binding& binding) {
     for (const Input& key : binding.key) {
         columns.push_back(own_column(key.slot.text(), key.type, key.collation));
     }
-    for (const Input& input : remembered_inputs(binding)) {
-        columns.push_back(side_column(input, binding.dialect));
+    for (const Input* input : remembered_inputs(binding)) {
+        columns.push_back(side_column(*input, binding.dialect));
+    }
+    if (remembers_ends(binding)) {
+        columns.push_back(own_column("scd_end", binding.dialect.finest_time()));
     }
     return columns;
 }
@@ -54,6 +57,9 @@ std::vector<Field> defined_journal_columns(const Binding& binding) {
     std::vector<Field> columns{own_column("scd_load", int_type), own_column("scd_image", int_type),
                                own_column("scd_key", bigint_type),
                                own_column("scd_end", binding.dialect.finest_time())};
+    if (!binding.identity.is_numbered) {
+        columns.push_back(own_column("scd_start", binding.dialect.finest_time()));
+    }
     for (const Field* field : binding.fields()) {
         columns.push_back(side_column(*field, binding.dialect));
     }
@@ -166,9 +172,13 @@ Field side_column(const TableColumn& field, const Dialect& dialect) {
                       type);
 }
 
-std::span<const Input> remembered_inputs(const Binding& binding) {
-    return std::span(binding.attributes).first(binding.definition.is_feed() ? binding.attributes.size() : 0);
+std::vector<const Input*> remembered_inputs(const Binding& binding) {
+    std::vector<const Input*> inputs = binding.captured();
+    std::erase_if(inputs, [&](const Input* input) { return input->is_key || !binding.definition.is_feed(); });
+    return inputs;
 }
+
+bool remembers_ends(const Binding& binding) { return binding.definition.is_feed() && binding.definition.end_time; }
 
 PerGroup<std::string> memory_layout(const Binding& binding) {
     PerGroup<std::string> layout;
@@ -176,6 +186,13 @@ PerGroup<std::string> memory_layout(const Binding& binding) {
         std::vector<Field> columns;
         for (const Input* input : binding.inputs_of(group)) {
             columns.push_back(side_column(*input, binding.dialect));
+            // A NULL that was remembered under another rule meant something else.
+            columns.back().name += input->is_sparse ? " sparse" : "";
+        }
+        for (const Input& extra : binding.extras) {
+            if (group == Type2 && !extra.finds.empty()) {
+                columns.push_back(side_column(extra, binding.dialect));
+            }
         }
         layout[group] = binding.definition.is_feed() ? layout_of(columns) : no_layout;
     }

@@ -16,8 +16,9 @@ Field side_column(const TableColumn& field, const Dialect& dialect);
 Field side_column(const OutsideField& field, const Dialect& dialect);
 Sql declarations_of(const std::vector<Field>& columns);
 
-// The attributes that a remembered event keeps.
-std::span<const Input> remembered_inputs(const Binding& binding);
+// What a remembered event keeps, besides its key and its time.
+std::vector<const Input*> remembered_inputs(const Binding& binding);
+bool remembers_ends(const Binding& binding);
 // For each group, names the columns that a remembered event keeps.
 PerGroup<std::string> memory_layout(const Binding& binding);
 inline constexpr std::string_view no_layout = "--------";

@@ -59,8 +59,9 @@ constexpr AddedColumn added_columns[] = {
     {"Loads", 2, "LastDurableKey bigint NULL"},  {"Loads", 2, "JournalExtras {text} NULL"},
     {"Loads", 2, "MemoryLayout {name} NULL"},    {"Loads", 2, "FoundEmptied bit NULL"},
     {"Loads", 2, "FormatVersion int NULL"},      {"Loads", 2, "RejectedRows bigint NULL"},
-    {"Loads", 2, "Restates bit NULL"},           {"Facts", 2, "FactDurableKey {name} NULL"},
-    {"Facts", 2, "FactBusinessKey {text} NULL"}, {"Facts", 2, "FactTime {text} NULL"},
+    {"Loads", 2, "Restates bit NULL"},           {"Loads", 2, "AdoptedUntil {time} NULL"},
+    {"Facts", 2, "FactDurableKey {name} NULL"},  {"Facts", 2, "FactBusinessKey {text} NULL"},
+    {"Facts", 2, "FactTime {text} NULL"},
 };
 
 TableName in_schema(std::string name) { return {"", "scd", std::move(name)}; }

@@ -34,7 +34,9 @@ Registration successor_of(Session& session, const Registration& earlier, const B
         const auto was_in = [&](Group group) {
             return contains_name(*earlier.definition.attributes[group], input->name);
         };
-        if (!was_in(Type2) && !(has_run && (was_in(Type1) || was_in(Type1Current)))) {
+        const bool was_link = std::ranges::any_of(
+            *earlier.definition.follows, [&](const Followed& each) { return same_name(each.column, input->name); });
+        if (!was_in(Type2) && !was_link && !(has_run && (was_in(Type1) || was_in(Type1Current)))) {
             next.awaited_columns.push_back(input->name);
         }
     }
@@ -42,7 +44,8 @@ Registration successor_of(Session& session, const Registration& earlier, const B
     const bool adds_nothing = next.awaited_columns.empty();
     next.awaited_since = adds_nothing ? earlier.awaited_since : log.last_id();
     for (const std::string& column : adds_nothing ? earlier.awaited_columns : log.columns_awaiting_backfill()) {
-        if (contains_name(*binding.definition.attributes[Type2], column)) {
+        if (std::ranges::any_of(binding.inputs_of(Type2),
+                                [&](const Input* input) { return same_name(input->name, column); })) {
             next.awaited_columns.push_back(column);
         }
     }

@@ -19,6 +19,11 @@ struct ColumnReference {
     std::string column;
 };
 
+struct Index {
+    std::vector<std::string> columns;  // of its key, in order; at least one
+    bool is_unique = false;
+};
+
 // What the caller would not see of a table or a view.
 struct HiddenData {
     std::vector<std::string> masked_columns;
@@ -68,8 +73,7 @@ public:
     // Empty for a table, and for a view whose text the caller cannot see.
     virtual std::string view_text(const Table& table) = 0;
     virtual HiddenData hidden_data(const Table& /*table*/) { return {}; }
-    // The first key column of each of the table's indexes.
-    virtual std::vector<std::string> leading_index_columns(const Table& table) = 0;
+    virtual std::vector<Index> indexes(const Table& table) = 0;
     // The columns that a foreign key ties to this one.
     virtual std::vector<ColumnReference> references_to(const Table& table, std::string_view column) = 0;
 

@@ -242,15 +242,21 @@ void Catalog::drop_constraint(const StoredTable& table, const std::string& name)
                   {table.object_id, name});
 }
 
-std::vector<std::string> Catalog::leading_index_columns(const StoredTable& table) {
-    std::vector<std::string> names;
+// A primary key that is the table's rowid is not in the list of indexes.
+std::vector<Index> Catalog::indexes(const StoredTable& table) {
+    std::vector<Index> all;
+    Value last;
     for (const Row& row : database_.rows(
-             "SELECT name FROM pragma_table_info(?1, ?2) WHERE pk = 1 UNION SELECT c.name FROM pragma_index_list(?1, "
-             "?2) AS i, pragma_index_info(i.name, ?2) AS c WHERE c.seqno = 0 AND c.name IS NOT NULL",
+             "SELECT -1, pk, name, 1 FROM pragma_table_info(?1, ?2) WHERE pk > 0 UNION ALL "
+             "SELECT i.seq, c.seqno, c.name, i.\"unique\" FROM pragma_index_list(?1, ?2) AS i, "
+             "pragma_index_info(i.name, ?2) AS c WHERE i.origin <> 'pk' AND c.name IS NOT NULL ORDER BY 1, 2",
              {table.stored_name(), table.home()})) {
-        names.push_back(to_text(row[0]));
+        if (std::exchange(last, row[0]) != row[0]) {
+            all.push_back({.is_unique = row[3] == Value(int64_t{1})});
+        }
+        all.back().columns.push_back(to_text(row[2]));
     }
-    return names;
+    return all;
 }
 
 std::vector<ColumnReference> Catalog::references_to(const StoredTable& table, std::string_view column) {

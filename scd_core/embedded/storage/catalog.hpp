@@ -67,7 +67,7 @@ public:
     void add_constraint(const StoredTable& table, const Constraint& constraint);
     void drop_constraint(const StoredTable& table, const std::string& name);
 
-    std::vector<std::string> leading_index_columns(const StoredTable& table);
+    std::vector<Index> indexes(const StoredTable& table);
     // The foreign keys that refer to the column, or with no column to any of the table's.
     std::vector<ColumnReference> references_to(const StoredTable& table, std::string_view column = "");
 

@@ -152,13 +152,13 @@ Query Translator::select(Cursor& cursor) {
     const std::string filter = where_clause(cursor);
     // SQLite would scan a correlated subquery's table for each outer row. It takes _one_row for a large table, and so
     // builds an index, once, on whatever is joined to it.
-    const auto leads_filter = [&](const std::string& column) {
-        return filter.starts_with(fmt::format(" WHERE {}.{} ", scope.sources[0].alias, quoted(column)));
+    const auto leads_filter = [&](const Index& index) {
+        return filter.starts_with(fmt::format(" WHERE {}.{} ", scope.sources[0].alias, quoted(index.columns[0])));
     };
     const bool needs_index =
         scope.is_correlated &&
         !(scope.sources.size() == 1 && scope.sources[0].table && filter.find(" OR ") == std::string::npos &&
-          std::ranges::any_of(batch_.session.catalog.leading_index_columns(*scope.sources[0].table), leads_filter));
+          std::ranges::any_of(batch_.session.catalog.indexes(*scope.sources[0].table), leads_filter));
     query.clauses = from.empty() ? filter : (needs_index ? " FROM temp._one_row CROSS JOIN" : " FROM") + from + filter;
     scope.ungrouped.clear();
     if (cursor.accept_all({"GROUP", "BY"})) {

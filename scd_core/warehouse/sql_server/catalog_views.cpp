@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
+#include <algorithm>
 #include "scd_core/sql/quoting.hpp"
 #include "scd_core/values/text.hpp"
 
@@ -117,13 +120,21 @@ std::optional<Table> find_table(Warehouse& warehouse, const TableName& name) {
     return table && !table->columns.empty() ? table : std::nullopt;
 }
 
-std::vector<std::string> leading_index_columns(Warehouse& warehouse, const Table& table) {
-    std::vector<std::string> names;
-    warehouse.query(fmt::format("SELECT c.name FROM {0}.index_columns AS i JOIN {0}.columns AS c ON c.column_id = "
-                                "i.column_id WHERE i.object_id = {1} AND c.object_id = {1} AND i.key_ordinal = 1",
+std::vector<Index> indexes(Warehouse& warehouse, const Table& table) {
+    std::map<int64_t, Index> by_id;
+    warehouse.query(fmt::format("SELECT k.index_id, c.name, CAST(i.is_unique AS int) FROM {0}.index_columns AS k "
+                                "JOIN {0}.columns AS c ON c.column_id = k.column_id AND c.object_id = {1} "
+                                "LEFT JOIN {0}.indexes AS i ON i.index_id = k.index_id AND i.object_id = {1} "
+                                "WHERE k.object_id = {1} AND k.key_ordinal > 0 ORDER BY k.key_ordinal",
                                 sys_of(table.name), table.object_id),
-                    {}, [&](const Row& row) { names.push_back(to_text(row[0])); });
-    return names;
+                    {}, [&](const Row& row) {
+                        Index& index = by_id[std::get<int64_t>(row[0])];
+                        index.columns.push_back(to_text(row[1]));
+                        index.is_unique = row[2] == Value(int64_t{1});
+                    });
+    std::vector<Index> all;
+    std::ranges::transform(by_id, std::back_inserter(all), [](const auto& each) { return each.second; });
+    return all;
 }
 
 std::vector<ColumnReference> references_to(Warehouse& warehouse, const Table& table, std::string_view column) {

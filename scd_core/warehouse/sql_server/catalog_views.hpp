@@ -10,7 +10,7 @@ std::string sys_of(const TableName& table);
 std::string database_id_of(const TableName& table);
 
 std::optional<Table> find_table(Warehouse& warehouse, const TableName& name);
-std::vector<std::string> leading_index_columns(Warehouse& warehouse, const Table& table);
+std::vector<Index> indexes(Warehouse& warehouse, const Table& table);
 std::vector<ColumnReference> references_to(Warehouse& warehouse, const Table& table, std::string_view column);
 
 }  // namespace scd::catalog_views

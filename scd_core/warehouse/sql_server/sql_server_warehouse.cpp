@@ -173,9 +173,7 @@ public:
                                                                     : HiddenData();
     }
 
-    std::vector<std::string> leading_index_columns(const Table& table) override {
-        return catalog_views::leading_index_columns(*this, table);
-    }
+    std::vector<Index> indexes(const Table& table) override { return catalog_views::indexes(*this, table); }
 
     std::vector<ColumnReference> references_to(const Table& table, std::string_view column) override {
         return catalog_views::references_to(*this, table, column);

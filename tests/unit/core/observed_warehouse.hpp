@@ -83,9 +83,7 @@ public:
     }
     std::optional<int64_t> object_id(const TableName& name) override { return seen(name.name), real_->object_id(name); }
     std::string view_text(const Table& table) override { return seen("view"), real_->view_text(table); }
-    std::vector<std::string> leading_index_columns(const Table& table) override {
-        return seen("indexes"), real_->leading_index_columns(table);
-    }
+    std::vector<Index> indexes(const Table& table) override { return seen("indexes"), real_->indexes(table); }
     std::vector<ColumnReference> references_to(const Table& table, std::string_view column) override {
         return seen("references"), real_->references_to(table, column);
     }

@@ -35,7 +35,10 @@ TEST_CASE("embedded: a table is described in T-SQL's terms") {
     CHECK(table.columns[2].has_default);
     CHECK(table.columns[3].generated);
     CHECK(type_name(table.columns[3].type) == "decimal(11,2)");
-    CHECK(warehouse->leading_index_columns(table) == std::vector<std::string>{"Code", "SK"});
+    const std::vector<Index> indexes = warehouse->indexes(table);
+    REQUIRE(indexes.size() == 2);
+    CHECK((indexes[0].is_unique && indexes[0].columns == std::vector<std::string>{"SK"}));
+    CHECK(indexes[1].columns.at(0) == "Code");
     CHECK(warehouse->references_to(table, "sk").at(0).column == "DimKey");
     CHECK(warehouse->references_to(table, "Code").empty());
     CHECK_FALSE(warehouse->find_table({"elsewhere", "dbo", "Dim"}));
