@@ -26,12 +26,13 @@ class Version:
 
 
 class Model:
-    def __init__(self, deletes, first_start, shortest_span):
+    def __init__(self, deletes, first_start, shortest_span, sparse=()):
+        self.sparse = sparse  # the columns in which NULL means unchanged
         self.shortest_span = shortest_span  # in ticks: an inclusive end cannot lie before its start
         self.deletes = deletes
         self.first_start = first_start
         self.members = {}
-        self.events = {}  # of a feed: by member, then by (tick, place within it); None is a delete
+        self.events = {}  # of a feed: by member, then by (tick, place within it, sequence); None is a delete
 
     def copy(self):
         return copy.deepcopy(self)
@@ -63,15 +64,21 @@ class Model:
         else:
             self.begin(versions, tick, values)
 
-    def load_snapshot(self, tick, rows):
+    def filled(self, values, before):
+        return {**values, **{column: before[column] for column in self.sparse if before and values[column] is None}}
+
+    def load_snapshot(self, tick, rows, is_in_scope=lambda member: True):
         """Any number of loads may share a tick."""
         for member, versions in self.members.items():
+            if not is_in_scope(member):
+                continue
             if member not in rows and versions[-1].end is None and versions[-1].start > tick:
                 self.cancel(versions)
             elif member not in rows:
                 self.delete(versions, max(tick, versions[-1].start + 1))
         for member, values in rows.items():
             versions = self.members.setdefault(member, [])
+            values = self.filled(values, versions[-1].values if versions else None)
             born = (versions[0].values if versions else values)["Born"]
             if versions and versions[-1].end == tick + 1:
                 versions[-1].end = None
@@ -89,7 +96,25 @@ class Model:
         for (member, time), values in events.items():
             if values or self.deletes != "IGNORE":
                 self.events.setdefault(member, {})[time] = values
-        self.members = {member: self.replay(sorted(known.items())) for member, known in self.events.items()}
+        self.members = {member: self.replay(self.settled(known)) for member, known in self.events.items()}
+
+    def load_history(self, events):
+        for (member, _), values in events.items():
+            if values or self.deletes != "IGNORE":
+                self.events[member] = {}
+        self.load_feed(events)
+
+    def settled(self, known):
+        """The last event of each time, complete, and a delete for each end that no event follows."""
+        last, before = {}, None
+        for (*time, _), values in sorted(known.items()):
+            last[tuple(time)] = values and self.filled(values, before)
+            before = last[tuple(time)] or before
+        for time, values in list(last.items()):
+            end = values and values.get("Until")
+            if end and self.deletes != "IGNORE" and not any(time < other <= end for other in last):
+                last[end] = None
+        return sorted(last.items())
 
     def replay(self, events):
         versions = []
