@@ -5,8 +5,8 @@ CREATE TABLE dbo.Dim (Id int NOT NULL, City varchar(9), Phone varchar(9), Tier v
 CREATE TABLE dbo.Sales (SaleNo int, Id int, Sold date, ShopKey int);
 CREATE TABLE dbo.Tiers (Id int, Tier varchar(9), Since date);
 GO
-EXEC scd.DefineDimension 'Shop', 'Dim', 'Src', @BusinessKey = 'Id', @Type2 = 'City', @Type1 = 'Phone', @ValidFrom = 'Starts',
-    @ValidTo = 'Ends', @CurrentFlag = 'IsCurrent', @Deletes = 'CLOSE';
+EXEC scd.DefineDimension 'Shop', 'Dim', 'Src', @BusinessKey = 'Id', @Type2 = 'City', @Type1 = 'Phone',
+    @ValidFrom = 'Starts', @ValidTo = 'Ends', @CurrentFlag = 'IsCurrent', @Deletes = 'CLOSE';
 INSERT INTO dbo.Src (Id, City, Phone) VALUES (1, 'Oslo', 'a'), (2, 'Bern', 'b'), (3, 'Riga', 'c');
 EXEC scd.LoadShop @AsOf = '2026-01-01', @Output = 'NONE';
 SELECT Id, City, Phone, Starts, Ends, IsCurrent INTO dbo.Kept FROM dbo.Dim;
