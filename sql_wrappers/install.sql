@@ -110,7 +110,10 @@ ALTER PROCEDURE scd.[DefineDimension]
     @InferredFlag nvarchar(max) = NULL, @MaxChangePercent int = NULL, @Watermark nvarchar(max) = NULL,
     @JournalLoads int = NULL, @RowFilters nvarchar(max) = NULL, @DropIn nvarchar(max) = NULL,
     @Confirm nvarchar(max) = NULL, @Execute nvarchar(max) = NULL, @LockTimeoutSeconds int = NULL,
-    @DateOrder nvarchar(max) = NULL, @UnknownKey nvarchar(max) = NULL
+    @DateOrder nvarchar(max) = NULL, @UnknownKey nvarchar(max) = NULL, @EndTime nvarchar(max) = NULL,
+    @Sequence nvarchar(max) = NULL, @KeepWhenNull nvarchar(max) = NULL, @DeleteScope nvarchar(max) = NULL,
+    @Follows nvarchar(max) = NULL, @MaxRejects int = NULL, @MaxDeletePercent int = NULL,
+    @RetentionDays int = NULL
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -132,7 +135,9 @@ BEGIN
         @VersionNumber = @VersionNumber, @InferredFlag = @InferredFlag, @MaxChangePercent = @MaxChangePercent,
         @Watermark = @Watermark, @JournalLoads = @JournalLoads, @RowFilters = @RowFilters, @DropIn = @DropIn,
         @Confirm = @Confirm, @Execute = @Execute, @LockTimeoutSeconds = @LockTimeoutSeconds,
-        @DateOrder = @DateOrder, @UnknownKey = @UnknownKey';
+        @DateOrder = @DateOrder, @UnknownKey = @UnknownKey, @EndTime = @EndTime, @Sequence = @Sequence,
+        @KeepWhenNull = @KeepWhenNull, @DeleteScope = @DeleteScope, @Follows = @Follows,
+        @MaxRejects = @MaxRejects, @MaxDeletePercent = @MaxDeletePercent, @RetentionDays = @RetentionDays';
     EXEC sp_executesql @call, N'@returned int OUTPUT,
         @Dimension nvarchar(max), @Target nvarchar(max), @Source nvarchar(max), @SurrogateKey nvarchar(max),
         @BusinessKey nvarchar(max), @Type1 nvarchar(max), @Type2 nvarchar(max), @Untracked nvarchar(max),
@@ -146,14 +151,17 @@ BEGIN
         @DurableKey nvarchar(max), @VersionNumber nvarchar(max), @InferredFlag nvarchar(max),
         @MaxChangePercent int, @Watermark nvarchar(max), @JournalLoads int, @RowFilters nvarchar(max),
         @DropIn nvarchar(max), @Confirm nvarchar(max), @Execute nvarchar(max), @LockTimeoutSeconds int,
-        @DateOrder nvarchar(max), @UnknownKey nvarchar(max)',
+        @DateOrder nvarchar(max), @UnknownKey nvarchar(max), @EndTime nvarchar(max), @Sequence nvarchar(max),
+        @KeepWhenNull nvarchar(max), @DeleteScope nvarchar(max), @Follows nvarchar(max), @MaxRejects int,
+        @MaxDeletePercent int, @RetentionDays int',
         @returned OUTPUT,
         @Dimension, @Target, @Source, @SurrogateKey, @BusinessKey, @Type1, @Type2, @Untracked, @Map, @Computed,
         @ValidFrom, @ValidTo, @Grain, @EndDate, @OpenEnd_text, @CurrentFlag, @FlagValues, @ChangeTime, @Clock,
         @LagDays, @FirstValidFrom_text, @ControlTable, @SourceKind, @Deletes, @DeletedFlag, @DeleteWhen,
         @AfterLoad, @Noun, @Type0, @Type0Changes, @Type1Current, @Type3, @Type6, @CurrentTable, @DurableKey,
         @VersionNumber, @InferredFlag, @MaxChangePercent, @Watermark, @JournalLoads, @RowFilters, @DropIn,
-        @Confirm, @Execute, @LockTimeoutSeconds, @DateOrder, @UnknownKey;
+        @Confirm, @Execute, @LockTimeoutSeconds, @DateOrder, @UnknownKey, @EndTime, @Sequence, @KeepWhenNull,
+        @DeleteScope, @Follows, @MaxRejects, @MaxDeletePercent, @RetentionDays;
     IF @returned IS NULL OR @returned <> 0
         THROW 50000, N'scd.DefineDimension failed on the gateway. The message before this one says why.', 1;
 END;
@@ -169,7 +177,7 @@ ALTER PROCEDURE scd.[LoadDimension]
     @Compare nvarchar(max) = NULL, @PreviewRows int = NULL, @LockTimeoutSeconds int = NULL,
     @NewMembers bigint = NULL OUTPUT, @NewVersions bigint = NULL OUTPUT, @ExpiredVersions bigint = NULL OUTPUT,
     @Type1Updates bigint = NULL OUTPUT, @MemberRows bigint = NULL OUTPUT, @CurrentRows bigint = NULL OUTPUT,
-    @ShowSql nvarchar(max) = NULL
+    @ShowSql nvarchar(max) = NULL, @MaxRejects int = NULL, @Restate nvarchar(max) = NULL
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -184,18 +192,20 @@ BEGIN
         @LockTimeoutSeconds = @LockTimeoutSeconds, @NewMembers = @NewMembers OUTPUT,
         @NewVersions = @NewVersions OUTPUT, @ExpiredVersions = @ExpiredVersions OUTPUT,
         @Type1Updates = @Type1Updates OUTPUT, @MemberRows = @MemberRows OUTPUT,
-        @CurrentRows = @CurrentRows OUTPUT, @ShowSql = @ShowSql';
+        @CurrentRows = @CurrentRows OUTPUT, @ShowSql = @ShowSql, @MaxRejects = @MaxRejects,
+        @Restate = @Restate';
     EXEC sp_executesql @call, N'@returned int OUTPUT,
         @Dimension nvarchar(max), @AsOf nvarchar(100), @Execute nvarchar(max), @Output nvarchar(max),
         @AllowMassDelete nvarchar(max), @AllowFuture nvarchar(max), @RunID nvarchar(max),
         @TaskID nvarchar(max), @AllowMassChange nvarchar(max), @Compare nvarchar(max), @PreviewRows int,
         @LockTimeoutSeconds int, @NewMembers bigint OUTPUT, @NewVersions bigint OUTPUT,
         @ExpiredVersions bigint OUTPUT, @Type1Updates bigint OUTPUT, @MemberRows bigint OUTPUT,
-        @CurrentRows bigint OUTPUT, @ShowSql nvarchar(max)',
+        @CurrentRows bigint OUTPUT, @ShowSql nvarchar(max), @MaxRejects int, @Restate nvarchar(max)',
         @returned OUTPUT,
         @Dimension, @AsOf_text, @Execute, @Output, @AllowMassDelete, @AllowFuture, @RunID, @TaskID,
         @AllowMassChange, @Compare, @PreviewRows, @LockTimeoutSeconds, @NewMembers OUTPUT, @NewVersions OUTPUT,
-        @ExpiredVersions OUTPUT, @Type1Updates OUTPUT, @MemberRows OUTPUT, @CurrentRows OUTPUT, @ShowSql;
+        @ExpiredVersions OUTPUT, @Type1Updates OUTPUT, @MemberRows OUTPUT, @CurrentRows OUTPUT, @ShowSql,
+        @MaxRejects, @Restate;
     IF @returned IS NULL OR @returned <> 0
         THROW 50000, N'scd.LoadDimension failed on the gateway. The message before this one says why.', 1;
 END;
@@ -208,7 +218,8 @@ ALTER PROCEDURE scd.[LoadAll]
     @Dimensions nvarchar(max) = NULL, @AsOf sql_variant = NULL, @Execute nvarchar(max) = NULL,
     @AllowMassDelete nvarchar(max) = NULL, @AllowFuture nvarchar(max) = NULL, @RunID nvarchar(max) = NULL,
     @TaskID nvarchar(max) = NULL, @AllowMassChange nvarchar(max) = NULL, @Compare nvarchar(max) = NULL,
-    @PreviewRows int = NULL, @LockTimeoutSeconds int = NULL, @ShowSql nvarchar(max) = NULL
+    @PreviewRows int = NULL, @LockTimeoutSeconds int = NULL, @ShowSql nvarchar(max) = NULL,
+    @MaxRejects int = NULL, @Restate nvarchar(max) = NULL, @OnError nvarchar(max) = NULL
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -220,15 +231,15 @@ BEGIN
         @Dimensions = @Dimensions, @AsOf = @AsOf, @Execute = @Execute, @AllowMassDelete = @AllowMassDelete,
         @AllowFuture = @AllowFuture, @RunID = @RunID, @TaskID = @TaskID, @AllowMassChange = @AllowMassChange,
         @Compare = @Compare, @PreviewRows = @PreviewRows, @LockTimeoutSeconds = @LockTimeoutSeconds,
-        @ShowSql = @ShowSql';
+        @ShowSql = @ShowSql, @MaxRejects = @MaxRejects, @Restate = @Restate, @OnError = @OnError';
     EXEC sp_executesql @call, N'@returned int OUTPUT,
         @Dimensions nvarchar(max), @AsOf nvarchar(100), @Execute nvarchar(max), @AllowMassDelete nvarchar(max),
         @AllowFuture nvarchar(max), @RunID nvarchar(max), @TaskID nvarchar(max),
         @AllowMassChange nvarchar(max), @Compare nvarchar(max), @PreviewRows int, @LockTimeoutSeconds int,
-        @ShowSql nvarchar(max)',
+        @ShowSql nvarchar(max), @MaxRejects int, @Restate nvarchar(max), @OnError nvarchar(max)',
         @returned OUTPUT,
         @Dimensions, @AsOf_text, @Execute, @AllowMassDelete, @AllowFuture, @RunID, @TaskID, @AllowMassChange,
-        @Compare, @PreviewRows, @LockTimeoutSeconds, @ShowSql;
+        @Compare, @PreviewRows, @LockTimeoutSeconds, @ShowSql, @MaxRejects, @Restate, @OnError;
     IF @returned IS NULL OR @returned <> 0
         THROW 50000, N'scd.LoadAll failed on the gateway. The message before this one says why.', 1;
 END;
@@ -241,7 +252,8 @@ ALTER PROCEDURE scd.[LoadDimDate]
     @Target nvarchar(max) = NULL, @From sql_variant = NULL, @To sql_variant = NULL,
     @FiscalStartMonth int = NULL, @FirstWeekday nvarchar(max) = NULL, @RunID nvarchar(max) = NULL,
     @TaskID nvarchar(max) = NULL, @AfterLoad nvarchar(max) = NULL, @Execute nvarchar(max) = NULL,
-    @LockTimeoutSeconds int = NULL, @DateRows bigint = NULL OUTPUT, @AddedNow bigint = NULL OUTPUT
+    @LockTimeoutSeconds int = NULL, @DateRows bigint = NULL OUTPUT, @AddedNow bigint = NULL OUTPUT,
+    @Map nvarchar(max) = NULL
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -254,14 +266,15 @@ BEGIN
         @Target = @Target, @From = @From, @To = @To, @FiscalStartMonth = @FiscalStartMonth,
         @FirstWeekday = @FirstWeekday, @RunID = @RunID, @TaskID = @TaskID, @AfterLoad = @AfterLoad,
         @Execute = @Execute, @LockTimeoutSeconds = @LockTimeoutSeconds, @DateRows = @DateRows OUTPUT,
-        @AddedNow = @AddedNow OUTPUT';
+        @AddedNow = @AddedNow OUTPUT, @Map = @Map';
     EXEC sp_executesql @call, N'@returned int OUTPUT,
         @Target nvarchar(max), @From nvarchar(100), @To nvarchar(100), @FiscalStartMonth int,
         @FirstWeekday nvarchar(max), @RunID nvarchar(max), @TaskID nvarchar(max), @AfterLoad nvarchar(max),
-        @Execute nvarchar(max), @LockTimeoutSeconds int, @DateRows bigint OUTPUT, @AddedNow bigint OUTPUT',
+        @Execute nvarchar(max), @LockTimeoutSeconds int, @DateRows bigint OUTPUT, @AddedNow bigint OUTPUT,
+        @Map nvarchar(max)',
         @returned OUTPUT,
         @Target, @From_text, @To_text, @FiscalStartMonth, @FirstWeekday, @RunID, @TaskID, @AfterLoad, @Execute,
-        @LockTimeoutSeconds, @DateRows OUTPUT, @AddedNow OUTPUT;
+        @LockTimeoutSeconds, @DateRows OUTPUT, @AddedNow OUTPUT, @Map;
     IF @returned IS NULL OR @returned <> 0
         THROW 50000, N'scd.LoadDimDate failed on the gateway. The message before this one says why.', 1;
 END;
@@ -442,6 +455,84 @@ END;
 GO
 GRANT EXECUTE ON scd.[UndoLoad] TO public;
 GO
+IF OBJECT_ID(N'scd.[EraseMember]') IS NULL EXEC (N'CREATE PROCEDURE scd.[EraseMember] AS RETURN 1');
+GO
+ALTER PROCEDURE scd.[EraseMember]
+    @Dimension nvarchar(max) = NULL, @Key nvarchar(max) = NULL, @Values nvarchar(max) = NULL,
+    @Execute nvarchar(max) = NULL, @LockTimeoutSeconds int = NULL, @RunID nvarchar(max) = NULL,
+    @TaskID nvarchar(max) = NULL
+AS
+BEGIN
+    SET NOCOUNT ON;
+    DECLARE @route nvarchar(600), @call nvarchar(max), @returned int;
+    EXEC scd.RefuseTransaction;
+    EXEC scd.FindGateway @route OUTPUT;
+    SET @call = CAST(N'EXEC @returned = ' AS nvarchar(max)) + @route + N'scd.[gateway_EraseMember]
+        @Dimension = @Dimension, @Key = @Key, @Values = @Values, @Execute = @Execute,
+        @LockTimeoutSeconds = @LockTimeoutSeconds, @RunID = @RunID, @TaskID = @TaskID';
+    EXEC sp_executesql @call, N'@returned int OUTPUT,
+        @Dimension nvarchar(max), @Key nvarchar(max), @Values nvarchar(max), @Execute nvarchar(max),
+        @LockTimeoutSeconds int, @RunID nvarchar(max), @TaskID nvarchar(max)',
+        @returned OUTPUT,
+        @Dimension, @Key, @Values, @Execute, @LockTimeoutSeconds, @RunID, @TaskID;
+    IF @returned IS NULL OR @returned <> 0
+        THROW 50000, N'scd.EraseMember failed on the gateway. The message before this one says why.', 1;
+END;
+GO
+GRANT EXECUTE ON scd.[EraseMember] TO public;
+GO
+IF OBJECT_ID(N'scd.[RenameMember]') IS NULL EXEC (N'CREATE PROCEDURE scd.[RenameMember] AS RETURN 1');
+GO
+ALTER PROCEDURE scd.[RenameMember]
+    @Dimension nvarchar(max) = NULL, @Key nvarchar(max) = NULL, @To nvarchar(max) = NULL,
+    @Execute nvarchar(max) = NULL, @LockTimeoutSeconds int = NULL, @RunID nvarchar(max) = NULL,
+    @TaskID nvarchar(max) = NULL
+AS
+BEGIN
+    SET NOCOUNT ON;
+    DECLARE @route nvarchar(600), @call nvarchar(max), @returned int;
+    EXEC scd.RefuseTransaction;
+    EXEC scd.FindGateway @route OUTPUT;
+    SET @call = CAST(N'EXEC @returned = ' AS nvarchar(max)) + @route + N'scd.[gateway_RenameMember]
+        @Dimension = @Dimension, @Key = @Key, @To = @To, @Execute = @Execute,
+        @LockTimeoutSeconds = @LockTimeoutSeconds, @RunID = @RunID, @TaskID = @TaskID';
+    EXEC sp_executesql @call, N'@returned int OUTPUT,
+        @Dimension nvarchar(max), @Key nvarchar(max), @To nvarchar(max), @Execute nvarchar(max),
+        @LockTimeoutSeconds int, @RunID nvarchar(max), @TaskID nvarchar(max)',
+        @returned OUTPUT,
+        @Dimension, @Key, @To, @Execute, @LockTimeoutSeconds, @RunID, @TaskID;
+    IF @returned IS NULL OR @returned <> 0
+        THROW 50000, N'scd.RenameMember failed on the gateway. The message before this one says why.', 1;
+END;
+GO
+GRANT EXECUTE ON scd.[RenameMember] TO public;
+GO
+IF OBJECT_ID(N'scd.[MergeMembers]') IS NULL EXEC (N'CREATE PROCEDURE scd.[MergeMembers] AS RETURN 1');
+GO
+ALTER PROCEDURE scd.[MergeMembers]
+    @Dimension nvarchar(max) = NULL, @Key nvarchar(max) = NULL, @Into nvarchar(max) = NULL,
+    @Execute nvarchar(max) = NULL, @LockTimeoutSeconds int = NULL, @RunID nvarchar(max) = NULL,
+    @TaskID nvarchar(max) = NULL
+AS
+BEGIN
+    SET NOCOUNT ON;
+    DECLARE @route nvarchar(600), @call nvarchar(max), @returned int;
+    EXEC scd.RefuseTransaction;
+    EXEC scd.FindGateway @route OUTPUT;
+    SET @call = CAST(N'EXEC @returned = ' AS nvarchar(max)) + @route + N'scd.[gateway_MergeMembers]
+        @Dimension = @Dimension, @Key = @Key, @Into = @Into, @Execute = @Execute,
+        @LockTimeoutSeconds = @LockTimeoutSeconds, @RunID = @RunID, @TaskID = @TaskID';
+    EXEC sp_executesql @call, N'@returned int OUTPUT,
+        @Dimension nvarchar(max), @Key nvarchar(max), @Into nvarchar(max), @Execute nvarchar(max),
+        @LockTimeoutSeconds int, @RunID nvarchar(max), @TaskID nvarchar(max)',
+        @returned OUTPUT,
+        @Dimension, @Key, @Into, @Execute, @LockTimeoutSeconds, @RunID, @TaskID;
+    IF @returned IS NULL OR @returned <> 0
+        THROW 50000, N'scd.MergeMembers failed on the gateway. The message before this one says why.', 1;
+END;
+GO
+GRANT EXECUTE ON scd.[MergeMembers] TO public;
+GO
 IF OBJECT_ID(N'scd.[SuggestDefinition]') IS NULL EXEC (N'CREATE PROCEDURE scd.[SuggestDefinition] AS RETURN 1');
 GO
 ALTER PROCEDURE scd.[SuggestDefinition]
@@ -507,6 +598,50 @@ BEGIN
 END;
 GO
 GRANT EXECUTE ON scd.[ShowLoads] TO public;
+GO
+IF OBJECT_ID(N'scd.[ShowRejects]') IS NULL EXEC (N'CREATE PROCEDURE scd.[ShowRejects] AS RETURN 1');
+GO
+ALTER PROCEDURE scd.[ShowRejects]
+    @Dimension nvarchar(max) = NULL, @LoadID int = NULL
+AS
+BEGIN
+    SET NOCOUNT ON;
+    DECLARE @route nvarchar(600), @call nvarchar(max), @returned int;
+    EXEC scd.RefuseTransaction;
+    EXEC scd.FindGateway @route OUTPUT;
+    SET @call = CAST(N'EXEC @returned = ' AS nvarchar(max)) + @route + N'scd.[gateway_ShowRejects]
+        @Dimension = @Dimension, @LoadID = @LoadID';
+    EXEC sp_executesql @call, N'@returned int OUTPUT,
+        @Dimension nvarchar(max), @LoadID int',
+        @returned OUTPUT,
+        @Dimension, @LoadID;
+    IF @returned IS NULL OR @returned <> 0
+        THROW 50000, N'scd.ShowRejects failed on the gateway. The message before this one says why.', 1;
+END;
+GO
+GRANT EXECUTE ON scd.[ShowRejects] TO public;
+GO
+IF OBJECT_ID(N'scd.[ShowFailures]') IS NULL EXEC (N'CREATE PROCEDURE scd.[ShowFailures] AS RETURN 1');
+GO
+ALTER PROCEDURE scd.[ShowFailures]
+    @Dimension nvarchar(max) = NULL, @Top int = NULL
+AS
+BEGIN
+    SET NOCOUNT ON;
+    DECLARE @route nvarchar(600), @call nvarchar(max), @returned int;
+    EXEC scd.RefuseTransaction;
+    EXEC scd.FindGateway @route OUTPUT;
+    SET @call = CAST(N'EXEC @returned = ' AS nvarchar(max)) + @route + N'scd.[gateway_ShowFailures]
+        @Dimension = @Dimension, @Top = @Top';
+    EXEC sp_executesql @call, N'@returned int OUTPUT,
+        @Dimension nvarchar(max), @Top int',
+        @returned OUTPUT,
+        @Dimension, @Top;
+    IF @returned IS NULL OR @returned <> 0
+        THROW 50000, N'scd.ShowFailures failed on the gateway. The message before this one says why.', 1;
+END;
+GO
+GRANT EXECUTE ON scd.[ShowFailures] TO public;
 GO
 IF OBJECT_ID(N'scd.[ShowHistory]') IS NULL EXEC (N'CREATE PROCEDURE scd.[ShowHistory] AS RETURN 1');
 GO

@@ -197,6 +197,12 @@ Sql Binding::is_current(const Sql& alias) const {
                         sql::only_if(control.has_value(), alias + ".scd_control_key IS NOT NULL")});
 }
 
+Sql Binding::holds_at(Instant time, const Sql& alias) const {
+    const Instant last_end = definition.has_inclusive_ends() ? grain.floor(time) : grain.next(time);
+    return sql::all_of({sql::is_not(plain_time(ValidFrom, alias) + " >= " + grain.next(time)),
+                        sql::any_of({is_open(alias), plain_time(ValidTo, alias) + " >= " + last_end})});
+}
+
 Sql Binding::is_set(Role flag, const Sql& alias) const {
     return roles[flag] ? roles[flag]->in(alias) + (roles[flag]->type.is_text() ? " = 'True'" : " = 1") : "1 = 0";
 }
@@ -219,6 +225,18 @@ Sql Binding::plain_time(Role date, const Sql& alias) const {
         return sql::as_plain_time(day, date_type, dialect);
     }
     return sql::as_plain_time(field ? field->in(alias) : "NULL", field ? field->type : SqlType(), dialect);
+}
+
+Sql Binding::has_bad_day(Role date, const Sql& alias) const {
+    if (!roles[date] || roles[date]->type.has_date()) {
+        return {};
+    }
+    return sql::all_of({roles[date]->in(alias) + (date == ValidFrom ? " > 10101" : " IS NOT NULL"),
+                        plain_time(date, alias) + " IS NULL"});
+}
+
+Sql Binding::has_bad_day(const Sql& alias) const {
+    return Sql::join({has_bad_day(ValidFrom, alias), has_bad_day(ValidTo, alias)}, "", "OR ");
 }
 
 Sql Binding::along_member(const Sql& function) const {

@@ -66,11 +66,15 @@ struct Binding {
     [[nodiscard]] Sql is_open(const Sql& alias) const;
     [[nodiscard]] Sql is_flagged(const Sql& alias) const;
     [[nodiscard]] Sql is_current(const Sql& alias) const;
+    [[nodiscard]] Sql holds_at(Instant time, const Sql& alias) const;
     // False, if the dimension has no such flag.
     [[nodiscard]] Sql is_set(Role flag, const Sql& alias) const;
     // Neither a tombstone nor inferred. Empty if it cannot be either.
     [[nodiscard]] Sql is_real(const Sql& alias) const;
     [[nodiscard]] Sql plain_time(Role date, const Sql& alias) const;
+    // A yyyymmdd such as 20250231. A start of 0 or the like means since ever. Empty if the dates are no integers.
+    [[nodiscard]] Sql has_bad_day(Role date, const Sql& alias) const;
+    [[nodiscard]] Sql has_bad_day(const Sql& alias) const;
     [[nodiscard]] Sql stored_open_end() const;
     // The VersionId: the surrogate key, or else the start, which tells only a member's own versions apart.
     [[nodiscard]] Sql id_of(const Sql& alias) const;

@@ -25,14 +25,13 @@ bool check_open_end(Session& session, const Binding& binding, Instant now, Probl
                           {"is_same_member", are_equal(binding.key.in("n"), binding.key.in("t"))},
                           {"next_start", binding[ValidFrom].value().in("n")}});
     const auto occurs = [&](const Sql& condition) { return has_versions(session, binding, condition); };
-    if (const auto odd = is_yyyymmdd
-                             ? commonest(session, binding, field,
-                                         end + " IS NOT NULL AND " + binding.plain_time(ValidTo, "t") + " IS NULL")
-                             : std::nullopt) {
-        problems.add(
-            "{} holds {}, which is no date as yyyymmdd. For current versions, use NULL or a day such as 99991231.",
-            field.shown, to_text(*odd));
-        return false;
+    for (const Role date : {ValidFrom, ValidTo}) {
+        const Sql is_odd = binding.has_bad_day(date, "t");
+        if (const auto odd = is_odd.empty() ? std::nullopt : commonest(session, binding, *binding[date], is_odd)) {
+            problems.add("{} holds {}, which is no date as yyyymmdd.{}", binding[date]->shown, to_text(*odd),
+                         date == ValidTo ? " For current versions, use NULL or a day such as 99991231." : "");
+            return false;
+        }
     }
     if (const auto other = commonest_time(session, binding, ValidTo, looks_open);
         other && (!binding.open_end || other->utc() < binding.open_end || !occurs(is_declared))) {

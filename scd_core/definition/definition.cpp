@@ -56,7 +56,8 @@ void Definition::declare_first(Parameters& parameters) {
                    "A table that holds the dates, the flag and computed columns in the target's place, under the same "
                    "key columns.");
     parameters.add("SourceKind", source_kind, source_kinds,
-                   "A source row is a member's present state, a dated event, or a step in a member's whole timeline.");
+                   "A source row is a member's present state, a dated event, a step in a member's whole timeline, or "
+                   "part of the whole extract of its @ChangeTime.");
     parameters.add("Deletes", deletes, {"IGNORE", "CLOSE", "TOMBSTONE"},
                    "What a deleted member gets: nothing, an end, or a last version with @DeletedFlag set.");
     add_role(parameters, *this, DeletedFlag);
@@ -106,6 +107,10 @@ void Definition::declare_later(Parameters& parameters) {
     parameters.add("Follows", follows,
                    "column = Dimension(source columns): a Type 2 column that holds the surrogate key of that "
                    "dimension's version in effect.");
+    parameters.add("MaxRejects", max_rejects, "How many bad rows a load may set aside. With more, it fails.");
+    parameters.add("MaxDeletePercent", max_delete_percent,
+                   "Refuse a snapshot that deletes more than this share of the current members.");
+    parameters.add("RetentionDays", retention_days, "How long rejected rows and failures are kept.");
     parameters.add("ExtraTypes", extra_types, "").stored_only();
     parameters.add("ZonedSource", has_zoned_source, "").stored_only();
     parameters.add("DateFormat", date_format, "").stored_only();

@@ -6,13 +6,16 @@
 
 namespace scd {
 
-enum class SourceKind { Snapshot, Feed, History };
-inline const std::vector<std::string> source_kinds{"SNAPSHOT", "FEED", "HISTORY"};
+enum class SourceKind { Snapshot, Feed, History, Snapshots };
+inline const std::vector<std::string> source_kinds{"SNAPSHOT", "FEED", "HISTORY", "SNAPSHOTS"};
 enum class Deletes { Ignore, Close, Tombstone };
 enum class GrainSetting { Column, Second, Day };
 enum class EndDate { Exclusive, Inclusive };
 enum class Type0Changes { Ignore, Refuse };
 enum class RowFilters { Refuse, Trust };
+
+// Rejected rows pass through the gateway.
+inline constexpr int64_t most_rejects = 100'000;
 
 // What scd.DefineDimension was told. It names tables and columns; a Binding has found them.
 struct Definition {
@@ -47,6 +50,9 @@ struct Definition {
     RowFilters row_filters = RowFilters::Refuse;
     std::optional<int64_t> max_change_percent;
     int64_t journal_loads = 10;
+    int64_t max_delete_percent = 50;
+    int64_t max_rejects = 0;
+    int64_t retention_days = 90;
     std::string after_load;
     std::string noun = "member";
     Spelled<TableName> drop_in;
@@ -55,6 +61,8 @@ struct Definition {
     bool has_zoned_source = false;  // the change time has an offset, which the calls that read no source must know
     std::string date_format;        // the DATEFORMAT of whoever made the definition, unless that was mdy
     std::string extra_types;        // of Binding::extras, in which a feed remembers them
+
+    bool is_restated = false;  // the log says that a snapshot has been, so rows may be withdrawn
 
     Problems unreadable;  // of the arguments that could not be read
 
@@ -65,8 +73,9 @@ struct Definition {
     static Definition from_stored(std::string name, const Arguments& stored);
     [[nodiscard]] Arguments stored_form() const;
 
-    [[nodiscard]] bool is_snapshot() const { return source_kind == SourceKind::Snapshot; }
-    [[nodiscard]] bool withdraws_rows() const { return !is_snapshot() || follows.is_given(); }
+    [[nodiscard]] bool is_snapshot() const { return source_kind == SourceKind::Snapshot || is_stacked(); }
+    [[nodiscard]] bool is_stacked() const { return source_kind == SourceKind::Snapshots; }
+    [[nodiscard]] bool withdraws_rows() const { return !is_snapshot() || follows.is_given() || is_restated; }
     [[nodiscard]] bool is_feed() const { return source_kind == SourceKind::Feed; }
     [[nodiscard]] bool has_inclusive_ends() const { return end_date == EndDate::Inclusive; }
     // The target, the control table and the current table, whether given or not.

@@ -3,6 +3,9 @@
 #include <numeric>
 
 #include "scd_core/definition/roles.hpp"
+#include "scd_core/definition/syntax.hpp"
+#include "scd_core/values/dates.hpp"
+#include "scd_core/values/error.hpp"
 #include "scd_core/values/text.hpp"
 
 namespace scd {
@@ -36,6 +39,27 @@ bool BusinessKey::can_be_indexed() const {
                                               : widest_fixed_type);
     });
     return width <= widest_index_key && size() <= most_index_columns;
+}
+
+SqlList BusinessKey::typed(std::string_view parameter, const std::string& text) const {
+    // A key of one column may itself hold commas and quotes.
+    Row values = size() == 1 ? Row{text} : parse_constants(text);
+    if (values.size() != size()) {
+        fail("@{} needs one value for each of {}.", parameter, join(columns, ", ", &Input::name));
+    }
+    for (size_t at = 0; at < size(); ++at) {
+        const std::string word = to_text(values[at]);
+        values[at] = columns[at].type.is_temporal() ? Value(parse_timestamp(word)) : word;
+    }
+    return constants(values);
+}
+
+SqlList BusinessKey::constants(const Row& values) const {
+    auto next = values.begin();
+    return sql::each(columns, [&](const Input& column) {
+        const Sql value = sql::value(*next++);
+        return column.type.is_text() ? value : sql::call("TRY_CAST", {sql::as(value, column.type)});
+    });
 }
 
 std::string BusinessKey::show(const Row& values) const {

@@ -74,6 +74,9 @@ struct BusinessKey {
     [[nodiscard]] Sql as_slots(const SqlList& values) const;
     [[nodiscard]] bool can_be_indexed() const;
 
+    // Constants for a key as a caller types it, or as a query returned it. Throws Error unless each column has a value.
+    [[nodiscard]] SqlList typed(std::string_view parameter, const std::string& text) const;
+    [[nodiscard]] SqlList constants(const Row& values) const;
     // "Id = 808".
     [[nodiscard]] std::string show(const Row& values) const;
 };

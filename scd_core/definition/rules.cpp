@@ -183,9 +183,21 @@ void check_settings(const Definition& definition, Problems& problems) {
     if (definition.delete_scope.is_given() && definition.watermark.is_given()) {
         problems.add("@DeleteScope and @Watermark exclude each other: one scope's mark would hide another's changes.");
     }
-    if (definition.max_change_percent > 100) {
-        problems.add("@MaxChangePercent is at most 100.");
+    needs(definition.is_stacked(), "@SourceKind = 'SNAPSHOTS'", definition.change_time);
+    needs(definition.is_stacked(), "@SourceKind = 'SNAPSHOTS'", roles[ValidFrom]);
+    if (definition.is_stacked() && definition.watermark.is_given()) {
+        problems.add(
+            "@Watermark is of no use with @SourceKind = 'SNAPSHOTS', which skips the extracts that it has loaded.");
     }
+    const auto at_most = [&](std::string_view parameter, std::optional<int64_t> value, int64_t limit) {
+        if (value > limit) {
+            problems.add("@{} is at most {}.", parameter, limit);
+        }
+    };
+    at_most("MaxChangePercent", definition.max_change_percent, 100);
+    at_most("MaxDeletePercent", definition.max_delete_percent, 100);
+    at_most("MaxRejects", definition.max_rejects, most_rejects);
+    at_most("RetentionDays", definition.retention_days, 36'500);
 }
 
 void check_tables(const Binding& binding, Instant now, Problems& problems) {

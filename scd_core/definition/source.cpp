@@ -107,6 +107,11 @@ void find_type(Mapped& input, const Table& table, TypeFinder& finder, Problems& 
                      input.name, input.name);
         return;
     }
+    // A check that the value fits would compare two different ones.
+    if (is_new_id(input.value.sql)) {
+        input.value = sql::operand(sql::cast(input.value.sql, input.type), input);
+        return;
+    }
     input.uncut = column_cut_to_fit(input, table);
     if (const sql::Operand& whole = input.uncut; !whole.sql.empty()) {
         const SqlType type{whole.type.is_unicode() ? TypeKind::NVarChar : TypeKind::VarChar, input.type.length};

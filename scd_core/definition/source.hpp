@@ -38,7 +38,9 @@ struct Source {
     sql::Operand watermark;
     Sql delete_when;
     bool skips_deletes = false;
-    Sql is_stale;  // of a version, aliased t, that must be written again although nothing in it differs
+    Sql filter;                // picks one of several extracts
+    bool is_restated = false;  // so even under @Deletes = 'IGNORE' it matters which members it lacks
+    Sql is_stale;              // of a version, aliased t, that must be written again although nothing in it differs
 
     // It supplies the key alone, in the query's columns that are named for their slots.
     static Source of_keys(const Binding& binding, const Sql& query);

@@ -308,11 +308,11 @@ private:
 
     void refresh_all_computed() {
         if (plan_.rewrites > 0) {
-            refresh_computed(session_, binding_,
+            refresh_computed(session_, binding_, binding_.computed,
                              "JOIN " + plan_.rewritten_versions(binding_) + " ON " + binding_.points_at("p", "t"));
         }
         if (plan_.inserts > 0 && (plan_.links_to_new_rows || !stand_ins().empty())) {
-            refresh_computed(session_, binding_, select_inserted(binding_, plan_, inserted_));
+            refresh_computed(session_, binding_, binding_.computed, select_inserted(binding_, plan_, inserted_));
         }
     }
 

@@ -35,7 +35,7 @@ std::optional<MemberPlan> common_plan(const Policy& policy, const Captured& capt
 
 std::optional<Plan> plan_new_members(const Binding& binding, const Policy& policy, const Captured& captured,
                                      const Numbers& last_issued, Counts& counts) {
-    const auto common = captured.has_repeated_keys || captured.has_deletes || captured.rows == 0
+    const auto common = captured.has_repeated_keys || captured.has_deletes || captured.rows == 0 || captured.has_gaps
                             ? std::nullopt
                             : common_plan(policy, captured);
     if (!common) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scd_core/definition/versions.hpp"
+#include "scd_core/pipeline/bad_rows.hpp"
 #include "scd_core/pipeline/unfit.hpp"
 #include "scd_core/sql/writes.hpp"
 
@@ -12,12 +13,6 @@ namespace {
 // SQL Server takes no hint on a memory-optimized or remote table, nor on a view that says NOLOCK.
 constexpr std::array hint_refusals{4138, 7377, 10794};
 
-struct ValueCheck {
-    Sql applies;  // to these rows of the source; empty for all
-    std::string subject;
-    sql::Conversion conversion;
-};
-
 Sql typed_null(const Input& input) { return sql::cast("NULL", input.type); }
 
 Sql change_time(const Reading& reading, Clock& clock) {
@@ -25,44 +20,10 @@ Sql change_time(const Reading& reading, Clock& clock) {
                                                   : clock.on_timeline(reading.prepared_change_time()).stored.sql;
 }
 
-// Keys come first: a row is named by its key, so that must be sound before anything else is reported.
-std::vector<ValueCheck> checks_of(const Reading& reading, Clock& clock) {
-    std::vector<ValueCheck> checks;
-    const auto needs_value = [&](const Mapped& input) {
-        const auto link = std::ranges::find(reading.source.inputs, input.finds, &Mapped::name);
-        const Mapped& column = input.finds.empty() ? input : *link;
-        return input.is_key || (!column.nullable && !column.is_sparse);
-    };
-    for (const Mapped* input : reading.source.captured()) {
-        if (!input->is_supplied()) {
-            continue;
-        }
-        const Sql applies = sql::only_if(!input->is_key && !reading.source.delete_when.empty(), "s.scd_kind = 0");
-        if (const sql::Operand value = reading.prepared(*input); value.nullable && needs_value(*input)) {
-            checks.push_back(
-                {applies,
-                 fmt::format("{}{} does not allow NULL, but the source's value",
-                             input->is_key ? "The business key column " : "",
-                             input->finds.empty() ? input->shown : input->finds),
-                 {.fails = value.sql + " IS NULL",
-                  .causes = {{"", value.type.is_text() && !input->type.is_text() ? "is NULL or blank" : "is NULL"}}}});
-        }
-        checks.push_back({applies, value_for(*input, "the source's"), reading.conversion(*input)});
-    }
-    if (!reading.source.end_time.sql.empty()) {
-        checks.push_back({"", "The end time", clock.on_timeline(reading.prepared_end_time())});
-    }
-    if (!reading.source.change_time.sql.empty()) {
-        checks.push_back({"", "The change time", clock.on_timeline(reading.prepared_change_time())});
-    }
-    std::erase_if(checks, [](const ValueCheck& check) { return check.conversion.fails.empty(); });
-    return checks;
-}
-
 // The source's rows in the target's types. scd_fault is 1 in a row that fails a check.
 Sql select_source(const Reading& reading, Clock& clock, const Sql& hint) {
     const SqlList faults = sql::each(checks_of(reading, clock), [](const ValueCheck& check) {
-        return Sql("WHEN {fails} THEN 1", {{"fails", sql::all_of({check.applies, check.conversion.fails})}});
+        return Sql("WHEN {fails} THEN 1", {{"fails", check.fails()}});
     });
     SqlList values = sql::each(reading.source.captured(), [&](const Mapped* input) {
         return sql::as(input->is_supplied() ? reading.conversion(*input).stored.sql : typed_null(*input), input->slot);
@@ -89,7 +50,7 @@ public:
     Capturer(Session& session, const Reading& reading, Clock& clock)
         : session_(session), reading_(reading), binding_(reading.binding), key_(binding_.key), clock_(clock) {}
 
-    Captured capture(const Sql& narrowing) {
+    Captured capture(const Sql& narrowing, int64_t faults_listed) {
         create_table();
         session_.begin_step(narrowing.empty() ? "capture" : "narrow and capture");
         if (narrowing.empty()) {
@@ -109,7 +70,8 @@ public:
                        {"COUNT_BIG(scd_time)", &dated_rows}},
                       "#scd_rows");
         if (has_fault) {
-            refuse_faults();
+            captured.faults = set_bad_rows_aside(session_, reading_, clock_, faults_listed);
+            captured.has_gaps = true;
         }
         if (dated_rows < captured.rows) {
             captured.extreme_times.emplace_back();
@@ -179,7 +141,9 @@ private:
             {insert_numbered(sql::lines({present, sql::only_if(deletes(), absent)}, "UNION ALL")), unmatched});
     }
 
-    [[nodiscard]] bool deletes() const { return binding_.definition.deletes != Deletes::Ignore; }
+    [[nodiscard]] bool deletes() const {
+        return binding_.definition.deletes != Deletes::Ignore || reading_.source.is_restated;
+    }
 
     void narrow_and_capture(const Sql& narrowing) {
         if (binding_.dialect.distributes_temporary_tables) {
@@ -207,21 +171,6 @@ private:
         }
     }
 
-    // What was captured of a bad value is NULL or cut, so the source is asked again, for the message alone.
-    [[noreturn]] void refuse_faults() {
-        for (const ValueCheck& check : checks_of(reading_, clock_)) {
-            refuse_unfit(session_, key_,
-                         {key_.slots_in("s"), sql::as(reading_.rows(), "s"), check.applies,
-                          "Correct the source, or change the column or @Map."},
-                         check.subject, check.conversion);
-        }
-        fail(
-            "The source changed during the load: it no longer has {} as it was read. Run the load again when the "
-            "source "
-            "is complete.",
-            name_members(session_, key_, key_.slots_in("r"), "#scd_rows AS r WHERE r.scd_fault = 1"));
-    }
-
     Session& session_;
     const Reading& reading_;
     const Binding& binding_;
@@ -233,8 +182,8 @@ private:
 
 Sql capture_query(const Reading& reading, Clock& clock) { return select_source(reading, clock, {}); }
 
-Captured capture(Session& session, const Reading& reading, Clock& clock, const Sql& narrowing) {
-    return Capturer(session, reading, clock).capture(narrowing);
+Captured capture(Session& session, const Reading& reading, Clock& clock, const Sql& narrowing, int64_t faults_listed) {
+    return Capturer(session, reading, clock).capture(narrowing, faults_listed);
 }
 
 void capture_as_format_1(Session& session, const Reading& reading, Clock& clock, Captured& captured) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scd_core/definition/clock.hpp"
+#include "scd_core/pipeline/faults.hpp"
 #include "scd_core/pipeline/reading.hpp"
 
 // #scd_rows holds the only copy of the source that a run takes values from, in the target's types and collations.
@@ -13,12 +14,14 @@ enum class Part {
     Version,
     Remembered,
     Formerly,
-    Unobserved,  // the key of a member that is planned for its parent's sake
+    Unobserved,  // only a key: of a member that is planned for its parent's sake, or of a rejected event
     Blend,
 };
 
 struct Captured {
-    int64_t rows = 0;
+    int64_t rows = 0;       // the highest number
+    bool has_gaps = false;  // rows were taken out
+    Faults faults;
     bool has_repeated_keys = false;
     bool has_deletes = false;
     bool has_former_rows = false;
@@ -27,8 +30,9 @@ struct Captured {
 };
 
 // Captures the source rows of the members that the query `narrowing` gives, or all rows if it is empty.
-// Refuses a NULL key and any value that its column cannot hold.
-Captured capture(Session& session, const Reading& reading, Clock& clock, const Sql& narrowing = {});
+// A NULL key, and any value that its column cannot hold, is a fault; that many rows of each kind are listed.
+Captured capture(Session& session, const Reading& reading, Clock& clock, const Sql& narrowing = {},
+                 int64_t faults_listed = 0);
 
 // Adds each captured source row again, with its Type 2 values as format 1 converted them, if any can differ.
 // Refuses a key that it converted otherwise.

@@ -69,14 +69,14 @@ public:
         return where(all_, as_bit(binding_.is_open("t")) + " <> " + as_bit(binding_.is_flagged("t")));
     }
 
-    [[nodiscard]] Sql shared_keys() const {
+    [[nodiscard]] Sql shared_keys(bool of_surrogate_key) const {
         const Identity& identity = binding_.identity;
         const auto uses = [](const Sql& key, const Sql& name) {
             return "COUNT(*) OVER (PARTITION BY " + key + ") AS " + name;
         };
         SqlList counts;
         SqlList are_shared;
-        if (identity.exists()) {
+        if (identity.exists() && of_surrogate_key) {
             counts.push_back(uses(identity.in("t"), "scd_uses"));
             are_shared.push_back(identity.in("t") + " IS NOT NULL AND t.scd_uses > 1");
         }
@@ -126,21 +126,26 @@ private:
 std::vector<Check> checks_of_versions(const Binding& binding) {
     const CheckWriter write(binding);
     const bool is_dated = binding[ValidFrom].has_value();
+    const bool is_numbered = binding.identity.is_numbered;
     std::vector<Check> checks{
         {"ends_before_start", is_dated ? write.backward_ends() : "", Remedy::Mend},
         {"flag_disagrees", binding[CurrentFlag] ? write.disagreeing_flags() : "", Remedy::Mend},
         // A member that was closed and came back has a gap by design.
         {"gaps", is_dated && binding.definition.deletes != Deletes::Close ? write.gaps() : ""},
         {"missing_control_rows", binding.control ? write.lacking("t.scd_control_key") : "", Remedy::Skip},
-        {"null_keys", binding.identity.exists() ? write.lacking(binding.identity.in("t")) : "", Remedy::Skip},
+        {"null_keys", binding.identity.exists() ? write.lacking(binding.identity.in("t")) : "",
+         is_numbered ? Remedy::Skip : Remedy::None},
         {"overlaps", is_dated ? write.overlaps() : "", Remedy::Mend},
         {"repeated_versions", binding.inputs_of(Type2).empty() || !is_dated ? "" : write.repeats()},
         {"several_current", write.several_current(), Remedy::Mend},
-        {"shared_keys", write.shared_keys(), Remedy::Skip},
+        {"shared_keys", write.shared_keys(true), Remedy::Skip, write.shared_keys(is_numbered)},
         {"stale_hashes", write.stale_hashes(), Remedy::Rewrite},
         {"wrong_version_numbers", binding[VersionNumber] ? write.misnumbered(*binding[VersionNumber]) : "",
          Remedy::Mend},
     };
+    if (const Sql has_bad_day = binding.has_bad_day("t"); !has_bad_day.empty()) {
+        checks.push_back({"bad_days", versions_where(binding, has_bad_day), Remedy::Skip});
+    }
     for (const Role role : all_roles) {
         if (const char* name = spec_of(role).missing_check) {
             checks.push_back({name, binding[role] ? write.lacking(binding[role]->in("t")) : "", Remedy::Mend});

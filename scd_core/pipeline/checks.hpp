@@ -18,6 +18,7 @@ struct Check {
     // violate.
     Sql violators;
     Remedy remedy = Remedy::None;
+    Sql remedied = violators;  // those among them that the remedy is for
 };
 
 std::vector<Check> checks_of_versions(const Binding& binding);

@@ -11,8 +11,8 @@ namespace scd {
 namespace {
 
 // Bits of one integer, which is cheaper to send than a column for each.
-enum Flag : int64_t { Exists = 1, Open = 2, Flagged = 4, Stale = 8 };
-constexpr int64_t flag_of(Role role) { return int64_t{16} << role; }
+enum Flag : int64_t { Exists = 1, Open = 2, Flagged = 4, Stale = 8, BadDay = 16 };
+constexpr int64_t flag_of(Role role) { return int64_t{32} << role; }
 constexpr int64_t differs_in(Group group) { return flag_of(role_count) << group; }
 
 constexpr int64_t lowest_special_looking_key = -99;
@@ -68,6 +68,9 @@ std::vector<MemberReader::VersionColumn> MemberReader::version_columns(const Sql
             columns.push_back({spec.plan_column, sql::cast(field.in("t"), bigint_type), &stored_.numbers[role]});
         }
     }
+    if (const Sql has_bad_day = binding_.has_bad_day("t"); !has_bad_day.empty()) {
+        flags.push_back(sql::choose(has_bad_day, BadDay, 0));
+    }
     flags.push_back(more_flags);
     columns.push_back({"scd_flags", sum_of(flags), &stored_.flags});
     return columns;
@@ -84,6 +87,7 @@ Version MemberReader::version() const {
                     .stale = has(Stale),
                     .numbers = stored_.numbers,
                     .is_adopted = start <= log_.adopted_until};
+    version.has_bad_day = has(BadDay);
     if (binding_.identity.is_numbered) {
         version.id = stored_.key ? std::optional(VersionId{*stored_.key}) : std::nullopt;
         version.is_adopted = stored_.key <= log_.own_keys_above;

@@ -5,6 +5,7 @@
 #include "scd_core/definition/mirrored.hpp"
 #include "scd_core/pipeline/mirror.hpp"
 #include "scd_core/sql/writes.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {
@@ -75,7 +76,13 @@ void refuse_changed_mirror(const Undoing& undoing) {
                          {{"deleted", Image::MirrorDeleted},
                           {"key", undoing.binding.key.in("c")[0]},
                           {"is_unchanged", sql::all_of(held_mirrored_columns(undoing), [&](const Field& column) {
-                               return sql::same(column.operand("c"), undoing.images.kept(column));
+                               const auto is_it = [&](const Field& field) {
+                                   return same_name(field.name, column.name);
+                               };
+                               // A computed value follows from the others, and after an erasure its image cannot be
+                               // worked out again.
+                               return sql::only_if(std::ranges::none_of(undoing.binding.computed, is_it),
+                                                   sql::same(column.operand("c"), undoing.images.kept(column)));
                            })}});
     const Sql changed(R"(
         {images}

@@ -1,6 +1,7 @@
 #include "scd_core/pipeline/narrow.hpp"
 
 #include "scd_core/pipeline/parents.hpp"
+#include "scd_core/store/side_tables.hpp"
 
 namespace scd {
 namespace {
@@ -18,18 +19,18 @@ public:
         return select(sql::list({source_keys_, "0 AS scd_absent"}), sql::as(reading_.rows(), "s"));
     }
 
-    [[nodiscard]] Sql unlike_their_current_version(bool compares_type0, const Value& watermark) const {
+    [[nodiscard]] Sql unlike_their_version(const Sql& is_version, bool compares_type0, const Value& watermark) const {
         return Sql(
             R"(
                 {source_members}
                 LEFT JOIN {versions} AS t
-                    ON {is_current_version}
+                    ON {is_their_version}
                 {parents}
                 WHERE {differs})",
             {{"source_members", source_members()},
              {"versions", binding_.versions()},
              {"parents", join_parents(reading_.source)},
-             {"is_current_version", sql::all_of({is_same_member_, binding_.is_current("t")})},
+             {"is_their_version", sql::all_of({is_same_member_, is_version})},
              {"differs", sql::all_of({calls_for_change(compares_type0), is_recent(watermark)})}});
     }
 
@@ -61,8 +62,22 @@ public:
                                              sql::only_if(marks_deletes(), "s.scd_kind = 0")})}});
     }
 
-    [[nodiscard]] Sql absent_from_source() const {
-        if (binding_.definition.deletes == Deletes::Ignore) {
+    // @FirstValidFrom makes a version hold at a time when no snapshot had shown its member yet.
+    [[nodiscard]] Sql first_seen_after(Instant time) const {
+        return sql::only_if(binding_.first_valid_from || binding_[InferredFlag],
+                            Sql(R"(
+            {source_members}
+            JOIN {memory} AS m ON {is_same_member}
+            WHERE m.scd_kind = {first_state} AND m.scd_time > {time})",
+                                {{"source_members", source_members()},
+                                 {"memory", memory_of(binding_)},
+                                 {"is_same_member", are_equal(binding_.key.slots_in("m"), reading_.converted_key())},
+                                 {"first_state", EventKind::FirstState},
+                                 {"time", time}}));
+    }
+
+    [[nodiscard]] Sql absent_from_source(const Sql& is_version) const {
+        if (binding_.definition.deletes == Deletes::Ignore && !reading_.source.is_restated) {
             return {};
         }
         return Sql(R"(
@@ -74,8 +89,8 @@ public:
                     WHERE {is_same_member}))",
                    {{"key", sql::list(binding_.key.in("t"))},
                     {"versions", binding_.versions()},
-                    {"is_live", sql::all_of({binding_.is_current("t"), binding_.is_real("t"),
-                                             are_not_null(binding_.key.in("t")), reading_.is_in_scope()})},
+                    {"is_live", sql::all_of({is_version, binding_.is_real("t"), are_not_null(binding_.key.in("t")),
+                                             reading_.is_in_scope()})},
                     {"source", reading_.rows()},
                     {"is_same_member", is_same_member_}});
     }
@@ -166,19 +181,29 @@ private:
 
 Sql changed_members(const Reading& reading, const Value& watermark) {
     const Narrowing narrowing(reading);
+    const Sql is_current = reading.binding.is_current("t");
     // Copies of a key may disagree in a Type 0 column alone, whose changes are otherwise of no interest.
     const bool compares_type0 = reading.binding.definition.type0_changes == Type0Changes::Refuse || !is_null(watermark);
     const bool seeks_copies = !compares_type0 && !reading.source.inputs_of(Type0).empty();
     return sql::lines(
-        {narrowing.unlike_their_current_version(compares_type0, watermark),
+        {narrowing.unlike_their_version(is_current, compares_type0, watermark),
          seeks_copies ? narrowing.repeated_in_source() : Sql(),
-         is_null(watermark) ? narrowing.unlike_a_closed_version() : Sql(), narrowing.absent_from_source()},
+         is_null(watermark) ? narrowing.unlike_a_closed_version() : Sql(), narrowing.absent_from_source(is_current)},
         "UNION ALL");
 }
 
 Sql all_members(const Reading& reading) {
     const Narrowing narrowing(reading);
-    return sql::lines({narrowing.source_members(), narrowing.absent_from_source()}, "UNION ALL");
+    return sql::lines({narrowing.source_members(), narrowing.absent_from_source(reading.binding.is_current("t"))},
+                      "UNION ALL");
+}
+
+Sql restated_members(const Reading& reading, Instant time) {
+    const Narrowing narrowing(reading);
+    const Sql held = reading.binding.holds_at(time, "t");
+    return sql::lines({narrowing.unlike_their_version(held, /*compares_type0=*/true, {}),
+                       narrowing.first_seen_after(time), narrowing.absent_from_source(held)},
+                      "UNION ALL");
 }
 
 }  // namespace scd

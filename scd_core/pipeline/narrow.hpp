@@ -9,6 +9,9 @@ namespace scd {
 // The members that may have changed. `watermark`, if not NULL, limits them to the rows marked at or after it.
 Sql changed_members(const Reading& reading, const Value& watermark);
 
+// Those that may have been otherwise at a past time.
+Sql restated_members(const Reading& reading, Instant time);
+
 // Every member, which is what the tests compare the other with.
 Sql all_members(const Reading& reading);
 

@@ -333,6 +333,12 @@ std::vector<Parents> read_parents(Session& session, const Reading& reading) {
     return all;
 }
 
+void forget_parents(Session& session, const Reading& reading) {
+    for (const Parent& parent : reading.source.parents) {
+        session.drop_temporary(table_of(parent));
+    }
+}
+
 // A source row names its parent by business key, and a version by surrogate key.
 ParentLookup look_up(const Parent& parent) {
     const Sql named = parent.link.slot + "_named";

@@ -23,6 +23,7 @@ int64_t add_unobserved_members(Session& session, const Reading& reading, int64_t
 
 // Fills the temporary tables, once #scd_rows is complete.
 std::vector<Parents> read_parents(Session& session, const Reading& reading);
+void forget_parents(Session& session, const Reading& reading);
 
 // For the row of #scd_rows aliased r.
 struct ParentLookup {

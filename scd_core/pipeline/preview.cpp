@@ -98,6 +98,9 @@ std::string describe_changes(const Binding& binding, const Row& before, const Ro
     for (size_t i = 0; i < binding.attributes.size(); ++i) {
         const std::string& name = binding.attributes[i].shown;
         const std::string now = without_padding(after[i]);
+        if (binding.identity.is(binding.attributes[i])) {
+            continue;
+        }
         if (before.empty()) {
             if (!is_null(after[i])) {
                 changes.push_back(fmt::format("{}: {}", name, shortened(now)));

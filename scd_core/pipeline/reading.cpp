@@ -28,8 +28,10 @@ Sql Reading::rows(const SqlList& more_columns, const Sql& hint) const {
         marks_deletes ? sql::choose(source.delete_when, EventKind::Delete, EventKind::State) : EventKind::State;
     columns.insert(columns.end(), more_columns.begin(), more_columns.end());
     columns.push_back(sql::as(kind, "scd_kind"));
-    return sql::subquery(select(sql::list(columns), source.relation + hint)
-                             .add_line(sql::only_if(marks_deletes && source.skips_deletes, sql::where(kind + " = 0"))));
+    return sql::subquery(
+        select(sql::list(columns), source.relation + hint)
+            .add_line(sql::where(Sql::join(
+                {source.filter, sql::only_if(marks_deletes && source.skips_deletes, kind + " = 0")}, "", "AND "))));
 }
 
 sql::Operand Reading::prepared(const Mapped& input) const {
@@ -56,6 +58,10 @@ Sql Reading::is_in_scope() const {
     const auto listed = [&](const Input& column) {
         return sql::as(conversion(source[column]).stored.sql, column.slot);
     };
+    // A delete may carry nothing but its key.
+    const Sql gives_scope =
+        "s.scd_kind = 0 OR " +
+        sql::subquery(are_not_null(sql::each(scope, [](const Input& column) { return column.slot_in("s"); })));
     const auto is_same = [](const Input& column) {
         const Sql own = column.in("t");
         const Sql theirs = column.slot_in("scope");
@@ -66,9 +72,13 @@ Sql Reading::is_in_scope() const {
     return Sql(R"(
         EXISTS (SELECT 1
             FROM (SELECT DISTINCT {columns}
-                FROM {source} AS s) AS scope
+                FROM {source} AS s
+                {where}) AS scope
             WHERE {is_same}))",
-               {{"columns", sql::list(scope, listed)}, {"source", rows()}, {"is_same", sql::all_of(scope, is_same)}});
+               {{"columns", sql::list(scope, listed)},
+                {"source", rows()},
+                {"where", sql::only_if(!source.delete_when.empty(), sql::where(gives_scope))},
+                {"is_same", sql::all_of(scope, is_same)}});
 }
 
 sql::Conversion Reading::conversion(const Mapped& input) const {

@@ -1,21 +1,37 @@
 #pragma once
 
+#include <map>
 #include "scd_core/definition/binding.hpp"
+#include "scd_core/pipeline/faults.hpp"
 #include "scd_core/session/session.hpp"
 
 namespace scd {
 
-// The first members that the planner refused for one reason, and the error that names them.
+// The members that the planner refused, by reason.
 class Refusals {
 public:
+    // `listed` is how many of each reason are kept by name.
+    Refusals(int64_t listed, int64_t captured_rows) : listed_(listed), captured_rows_(captured_rows) {}
+
     void add(int64_t member, const Refusal& refusal);
-    // Their keys are in #scd_rows.
-    void throw_if_any(Session& session, const Binding& binding) const;
+    [[nodiscard]] bool empty() const { return kinds_.empty(); }
+
+    // Their keys are in #scd_rows, until they are set aside.
+    void report(Session& session, const Binding& binding, Faults& faults) const;
+    void set_aside(Session& session) const;
 
 private:
-    std::optional<Refusal> first_;
-    std::vector<int64_t> members_;
-    std::vector<int64_t> surrogate_keys_;
+    struct Kind {
+        Refusal first;
+        int64_t count = 0;
+        bool is_rejectable = true;
+        std::vector<int64_t> members;
+        std::vector<int64_t> surrogate_keys;
+    };
+
+    int64_t listed_;
+    int64_t captured_rows_;
+    std::map<Refusal::Reason, Kind> kinds_;
 };
 
 }  // namespace scd

@@ -59,6 +59,7 @@ Run::Run(Session& session, Registration& registration, const Binding& binding, c
       clock(session, binding),
       log(session, registration),
       session_(session),
+      registration_(registration),
       binding_(binding),
       options_(options) {
     keep_side_tables_fitting(session, binding, registration);
@@ -102,6 +103,7 @@ const Plan& Run::plan(const Reading& reading, const Captured& captured, const Ta
     session_.begin_step("plan");
     policy.dated_by_source = !reading.source.change_time.sql.empty() && binding_[ValidFrom];
     reading_ = &reading;
+    faults = captured.faults;
     note_lanes(reading.source);
     Numbers last_issued =
         captured.rows > 0 || !reading.source.parents.empty() ? highest_issued(session_, binding_) : Numbers();
@@ -111,14 +113,18 @@ const Plan& Run::plan(const Reading& reading, const Captured& captured, const Ta
     // A preview lists members, so it plans them one by one.
     const bool tries_shapes = task.planner == plan_snapshot && task.has_no_versions && policy.lanes.empty() &&
                               options_.executes && options_.shortcuts.plans_by_shape;
-    std::optional<Plan> by_shape =
+    std::optional<Plan> planned =
         tries_shapes ? plan_new_members(binding_, policy, captured, last_issued, entry.counts) : std::nullopt;
-    plan_ = by_shape ? std::move(*by_shape) : plan_by_member(reading, captured, task, last_issued);
+    while (!planned) {
+        planned = plan_by_member(reading, captured, task, last_issued);
+    }
+    plan_ = std::move(*planned);
+    entry.rejected_rows = faults.rows;
     return plan_;
 }
 
-Plan Run::plan_by_member(const Reading& reading, const Captured& captured, const Task& task,
-                         const Numbers& last_issued) {
+std::optional<Plan> Run::plan_by_member(const Reading& reading, const Captured& captured, const Task& task,
+                                        const Numbers& last_issued) {
     const bool compares = options_.shortcuts.compares_in_warehouse && task.planner == plan_snapshot &&
                           !captured.has_repeated_keys && !captured.has_former_rows && policy.lanes.empty() &&
                           !needs_stored_values(binding_, task.recall);
@@ -127,9 +133,10 @@ Plan Run::plan_by_member(const Reading& reading, const Captured& captured, const
     rows = compares || rows == 0 ? rows : reader.add_stored_rows(rows, task.recall);
     MemberWriter writer(reading, compares ? ValueRows::FirstOfMember : ValueRows::NamedByEdit, last_issued, rows);
     if (rows == 0) {
+        faults.throw_if_over(task.max_rejects);
         return writer.finish(session_);
     }
-    Refusals refusals;
+    Refusals refusals(task.max_rejects.value_or(0), captured.rows);
     const Follower::Listener listener{
         [&](int64_t number, const Member& member, MemberPlan& planned) { writer.add(number, member, planned); },
         [&](int64_t number, const Refusal& refusal) { refusals.add(number, refusal); }};
@@ -155,7 +162,15 @@ Plan Run::plan_by_member(const Reading& reading, const Captured& captured, const
         reader.by_rank(task.recall, plan_member);
     }
     follower.finish();
-    refusals.throw_if_any(session_, binding_);
+    refusals.report(session_, binding_, faults);
+    faults.throw_if_over(task.max_rejects);
+    if (!refusals.empty()) {
+        refusals.set_aside(session_);
+        session_.execute(Sql("DELETE FROM #scd_rows WHERE scd_row > {captured}", {{"captured", captured.rows}}));
+        forget_parents(session_, reading);
+        entry.counts = {};
+        return std::nullopt;
+    }
     refuse_unfit_previous_values(session_, binding_);
     return writer.finish(session_);
 }
@@ -220,6 +235,10 @@ void Run::write(Report& report, const Hooks& hooks) {
     if (entry.changed) {
         journal.trim(log, std::max<int64_t>(loads_kept - 1, 0));
     }
+    if (history.last_ran_at && std::chrono::floor<std::chrono::days>(entry.ran_at) > *history.last_ran_at) {
+        trim_incidents(session_, registration_);
+    }
+    store_rejects(session_, registration_, entry.id, faults.rejects(binding_.key));
     if (hooks.complete_entry) {
         hooks.complete_entry();
     }

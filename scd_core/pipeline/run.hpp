@@ -27,6 +27,7 @@ struct Task {
     Planner planner;
     Recall recall = Recall::Nothing;
     bool has_no_versions = false;
+    std::optional<int64_t> max_rejects;  // empty if the call has no such parameter
 };
 
 // One logged call on a locked dimension, from captured rows to the log: a load, a backfill, a repair or an inference.
@@ -51,15 +52,19 @@ public:
     Clock clock;
     Log log;
     LogSummary history;
+    Faults faults;             // of the rows that the plan sets aside
     bool mirrors_all = false;  // it brings all of the current table up to date, and not only its own members
 
 private:
     void note_lanes(const Source& source);
     [[nodiscard]] Instant latest_start() const;
-    Plan plan_by_member(const Reading& reading, const Captured& captured, const Task& task, const Numbers& last_issued);
+    // Empty if it had to set members aside, and the rest must be planned again.
+    std::optional<Plan> plan_by_member(const Reading& reading, const Captured& captured, const Task& task,
+                                       const Numbers& last_issued);
     void write(Report& report, const Hooks& hooks);
 
     Session& session_;
+    const Registration& registration_;
     const Binding& binding_;
     RunOptions options_;
     const Reading* reading_ = nullptr;  // of the plan

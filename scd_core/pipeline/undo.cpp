@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scd_core/definition/binder.hpp"
 #include "scd_core/definition/versions.hpp"
 #include "scd_core/pipeline/mirror_undo.hpp"
 #include "scd_core/pipeline/update.hpp"
@@ -13,6 +14,30 @@ namespace {
 Sql before_images() { return Images::of({Image::Before, Image::BeforeClosing}); }
 
 }  // namespace
+
+Binding binding_for_undo(Session& session, const Registration& registration, const Binding& present,
+                         const LogEntry& entry) {
+    if (entry.journal_layout.empty()) {
+        fail(
+            "The journal does not reach back to {} {}. It keeps the latest @JournalLoads = {} changes, and no replaced "
+            "keys.",
+            entry.kind, entry.id, present.definition.journal_loads);
+    }
+    if (entry.journal_layout == journal_layout(present)) {
+        return present;
+    }
+    if (std::optional<Definition> then = definition_at(session, registration, entry.revision)) {
+        then->target = present.definition.target;
+        then->current_table = present.definition.current_table;
+        Problems problems;
+        Binding binding = bind(session, *then, problems);
+        if (problems.empty() && entry.journal_layout == journal_layout(binding)) {
+            return binding;
+        }
+    }
+    fail("Load {} ran with other columns or types than {} has now. Put those back first.", entry.id,
+         present.target.name.shown());
+}
 
 void Undoing::refuse_lost_edits(const SqlList& key, const Sql& from, const std::string& what,
                                 bool can_be_confirmed) const {

@@ -16,6 +16,11 @@ struct Undoing {
     void refuse_lost_edits(const SqlList& key, const Sql& from, const std::string& what, bool can_be_confirmed) const;
 };
 
+// The binding under which the entry's images were written: the present one, or that of the definition of its day.
+// Throws if the journal or the tables no longer allow an undo.
+Binding binding_for_undo(Session& session, const Registration& registration, const Binding& present,
+                         const LogEntry& entry);
+
 // Takes one log entry's writes back. It must be the latest that changed anything.
 class Undo {
 public:

@@ -47,10 +47,11 @@ std::optional<int64_t> update_and_reopen(Session& session, const Binding& bindin
 }
 
 // In a derived table, where the expressions see the columns of one version and nothing else.
-void refresh_computed(Session& session, const Binding& binding, const Sql& selection) {
+void refresh_computed(Session& session, const Binding& binding, const std::vector<ComputedField>& fields,
+                      const Sql& selection) {
     std::vector<FieldValue> values;
     SqlList columns{binding.address_of("t")};
-    for (const ComputedField& field : binding.computed) {
+    for (const ComputedField& field : fields) {
         const Sql name = sql::numbered("v", columns.size());
         columns.push_back(sql::as(field.value(), name));
         values.push_back({&field, "fresh." + name});

@@ -28,6 +28,7 @@ std::optional<int64_t> update_and_reopen(Session& session, const Binding& bindin
                                          const std::vector<FieldValue>& values, KeyedRows rows, const Sql& reopens);
 
 // Works out the computed fields again for the versions, aliased t, that the joins and conditions in `selection` pick.
-void refresh_computed(Session& session, const Binding& binding, const Sql& selection);
+void refresh_computed(Session& session, const Binding& binding, const std::vector<ComputedField>& fields,
+                      const Sql& selection);
 
 }  // namespace scd

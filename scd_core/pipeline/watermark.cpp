@@ -99,7 +99,8 @@ Value Watermark::since(const LogEntry& load) const {
 }
 
 void Watermark::record(const Plan& plan, LogEntry& entry) const {
-    entry.watermark = is_null(mark_) ? "" : to_text(mark_);
+    // A rejected row may be corrected without a new mark, so the next load must compare everything.
+    entry.watermark = is_null(mark_) || entry.rejected_rows > 0 ? "" : to_text(mark_);
     entry.seal = seal_.after(plan.inserts, plan.closes + plan.rewrites);
 }
 

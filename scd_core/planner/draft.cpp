@@ -166,6 +166,21 @@ bool agree(const Event& left, const Event& right) {
            });
 }
 
+const Event& single_row(const std::vector<Event>& observed) {
+    const auto standing = [](const Event& row) { return std::pair(row.kind != EventKind::Absent, row.rank); };
+    const Event* chosen = &*std::ranges::max_element(observed, {}, standing);
+    for (const Event& copy : observed) {
+        if (standing(copy) != standing(*chosen)) {
+            continue;
+        }
+        if (!agree(*chosen, copy)) {
+            throw Refusal{Refusal::Reason::Duplicate};
+        }
+        chosen = copy.time && (!chosen->time || copy.time < chosen->time) ? &copy : chosen;
+    }
+    return *chosen;
+}
+
 Instant tick_after(Instant time, const Policy& policy) {
     const Instant next = policy.grain.next(time);
     if (next > policy.latest_tick) {
@@ -175,6 +190,9 @@ Instant tick_after(Instant time, const Policy& policy) {
 }
 
 void refuse_unsound(const std::vector<Version>& versions, const Policy& policy) {
+    if (std::ranges::any_of(versions, &Version::has_bad_day)) {
+        throw Refusal{Refusal::Reason::BadDay};
+    }
     const auto last = std::max_element(versions.begin(), versions.end(),
                                        [](const auto& a, const auto& b) { return a.span.from < b.span.from; });
     if (last != versions.end() && last->span.to > policy.latest_change_time + beyond_real_ends) {

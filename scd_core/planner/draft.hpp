@@ -19,6 +19,10 @@ void settle_events(std::vector<Event>& events, const Policy& policy);
 
 bool ends_before_start(const Span& span, const Policy& policy);
 bool agree(const Event& left, const Event& right);
+// Of a member's rows in a snapshot, those of the highest rank count. They must agree, and are dated by the earliest.
+// A row that one read missed and another found is there.
+const Event& single_row(const std::vector<Event>& observed);
+
 Instant tick_after(Instant time, const Policy& policy);
 // Refuses several current versions, and a last one whose end looks like an open end.
 void refuse_unsound(const std::vector<Version>& versions, const Policy& policy);

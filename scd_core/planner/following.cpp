@@ -89,6 +89,7 @@ void Follower::draft_uncut(Child& child) {
     Counts uncut;
     child.own = planner_(member, policy_, uncut);
     child.mended = uncut.mended;
+    counts_.interrupted_members += uncut.interrupted_members;
     std::vector<Draft>& drafts = child.own.drafts;
     if (drafts.empty()) {
         drafts = draft_as_stored(member.versions, policy_);

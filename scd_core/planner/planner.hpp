@@ -10,6 +10,9 @@ using Planner = MemberPlan (*)(Member& member, const Policy& policy, Counts& cou
 // The observed row is the member's present state, or says that it is absent.
 MemberPlan plan_snapshot(Member& member, const Policy& policy, Counts& counts);
 
+// The same for a snapshot of the past, which holds from the load's time until the next one: see Policy::neighbours.
+MemberPlan plan_restatement(Member& member, const Policy& policy, Counts& counts);
+
 // The observed rows are dated events, in any order.
 MemberPlan plan_feed(Member& member, const Policy& policy, Counts& counts);
 

@@ -8,23 +8,6 @@
 namespace scd {
 namespace {
 
-// Of a member's rows, those of the highest rank count. They must agree, and are dated by the earliest of them.
-// A row that one read missed and another found is there.
-const Event& single_row(const std::vector<Event>& observed) {
-    const auto standing = [](const Event& row) { return std::pair(row.kind != EventKind::Absent, row.rank); };
-    const Event* chosen = &*std::ranges::max_element(observed, {}, standing);
-    for (const Event& copy : observed) {
-        if (standing(copy) != standing(*chosen)) {
-            continue;
-        }
-        if (!agree(*chosen, copy)) {
-            throw Refusal{Refusal::Reason::Duplicate};
-        }
-        chosen = copy.time && (!chosen->time || copy.time < chosen->time) ? &copy : chosen;
-    }
-    return *chosen;
-}
-
 // The values that a NULL in a sparse column keeps.
 const PerGroup<Values>* latest_values(const std::vector<Version>& versions, const Policy& policy) {
     const Version* latest = nullptr;

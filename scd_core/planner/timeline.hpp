@@ -103,6 +103,7 @@ struct Version {
     PerGroup<Values> values;
     bool is_adopted = false;     // no load added it: it was there before, or a backfill split it off
     bool looks_special = false;  // it may be an unknown member that the definition does not know of
+    bool has_bad_day = false;    // its start or its end is a number that is no date, so its span is wrong
     bool is_of_format_1 = false;
     bool misconverted = false;   // it stands for these Type 2 values, but holds them as format 1 converted them
     std::vector<int64_t> links;  // for each followed dimension
@@ -179,6 +180,12 @@ struct FollowedColumn {
 // An end this far past the clock is taken for an open end that the definition does not know of.
 inline constexpr std::chrono::days beyond_real_ends{366};
 
+// The times of the loaded snapshots around one that is restated.
+struct Neighbours {
+    std::optional<Instant> previous, next;
+    bool is_replaced = false;  // one has the very same time
+};
+
 struct Policy {
     Grain grain;
     bool inclusive_ends = false;
@@ -195,6 +202,7 @@ struct Policy {
     std::vector<Role> numbers;  // those that the dimension has
     std::optional<Instant> first_valid_from;
     Instant load_time;
+    Neighbours neighbours;
     Instant clock = last_instant;
     Instant latest_change_time = last_instant;
     Instant latest_tick = last_instant;
@@ -230,6 +238,7 @@ struct Counts {
     int64_t overwritten = 0;
     int64_t changed_members = 0;  // those that had versions before
     int64_t deleted_members = 0;
+    int64_t interrupted_members = 0;  // that a restated snapshot deletes at its own time
     int64_t mended = 0;
     int64_t unknown_ends = 0;  // last versions that a repair leaves ending before they start
     int64_t current_gain = 0;
@@ -274,6 +283,7 @@ struct Refusal {
         FutureEnd,
         NothingToKeep,
         Cycle,
+        BadDay,
     };
     Reason reason;
     std::optional<Instant> time;

@@ -84,7 +84,7 @@ void note_as_facts(Session& session, const Binding& binding, const Source& sourc
     for (const Parent& parent : source.parents) {
         if (!parent.is_own_dimension) {
             remember_fact(session, require_registration(session, parent.link.follows).id,
-                          {binding.target.name, parent.link.name});
+                          {{binding.target.name, parent.link.name}});
         }
     }
 }
@@ -195,6 +195,7 @@ Report define_in_transaction(Session& session, const DefineCall& call) {
     }
     const std::optional<Registration> earlier = find_registration(session, given.name);
     given.name = earlier ? earlier->name() : given.name;
+    given.is_restated = earlier && earlier->definition.is_restated;
     settle_for_any_loader(session, given);
     BoundDimension bound = bind_with_source(session, given, problems);
     if (!bound.source.extras.empty()) {

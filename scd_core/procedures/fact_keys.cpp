@@ -344,7 +344,11 @@ private:
         } else if (session_.exists(unkeyed)) {
             refuse_without_unknown_member();
         }
-        remember_fact(session_, registration_.id, {facts_.table.name, facts_.key.name});
+        remember_fact(session_, registration_.id,
+                      {{facts_.table.name, facts_.key.name},
+                       facts_.durable_key ? facts_.durable_key->name : "",
+                       call_.business_key.text,
+                       call_.time.text});
         if (!filters_by_key) {
             session_.read(
                 {{"COUNT_BIG(*)", &totals.facts}, {sql::count_if(is_unknown(facts_.key.in("f"))), &totals.unknown}},

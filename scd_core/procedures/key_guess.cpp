@@ -127,7 +127,9 @@ private:
         binding_.key = as_business_key(candidate.columns);
         const SqlList key = binding_.key.in("t");
         const bool is_weak = candidate.evidence <= Evidence::Name;
-        if (repeats(versions_where(binding_, sql::all_of({binding_.is_open("t"), are_not_null(key)})), key) ||
+        if (repeats(versions_where(binding_,
+                                   sql::all_of({binding_.is_open("t"), binding_.is_real("t"), are_not_null(key)})),
+                    key) ||
             (is_weak && (has_versions(session_, binding_, sql::is_not(are_not_null(key))) ||
                          repeats_in_source(candidate.columns)))) {
             return false;
@@ -136,7 +138,8 @@ private:
             const Joints joints = count_joints(session_, binding_);
             candidate.joints =
                 std::max({joints.equal, joints.one_tick_apart, joints.one_second_apart, joints.one_day_apart});
-            if (is_weak && joints.overlapping > 0) {
+            // dbt leaves a tombstone open when its member returns.
+            if (is_weak && joints.overlapping > 0 && !binding_[DeletedFlag]) {
                 return false;
             }
         } else if (binding_.is_flag_only()) {
@@ -159,7 +162,7 @@ private:
             }
         }
         const auto merit = [](const Candidate& each) {
-            return std::tuple(each.joints, each.evidence, each.names_table);
+            return std::tuple(each.evidence > Evidence::Name, each.joints, each.evidence, each.names_table);
         };
         std::ranges::stable_sort(sound, std::greater(), merit);
         if (sound.empty() || (sound[0].evidence == Evidence::None && sound.size() > 1)) {

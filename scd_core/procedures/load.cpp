@@ -6,8 +6,10 @@
 #include "scd_core/pipeline/narrow.hpp"
 #include "scd_core/pipeline/parents.hpp"
 #include "scd_core/pipeline/watermark.hpp"
+#include "scd_core/procedures/extracts.hpp"
 #include "scd_core/procedures/load_guards.hpp"
 #include "scd_core/procedures/procedures.hpp"
+#include "scd_core/procedures/restating.hpp"
 #include "scd_core/store/locks.hpp"
 #include "scd_core/values/text.hpp"
 
@@ -26,10 +28,14 @@ constexpr size_t first_row_count = 4;  // it and those after it cost a scan
 
 class Load {
 public:
-    Load(Session& session, const LoadCall& call)
+    // `earlier` is what the extracts before this one did, if the source holds several.
+    Load(Session& session, const LoadCall& call, Registration& registration, Violations& violations,
+         const Counts& earlier = {})
         : session_(session),
           call_(call),
-          registration_(lock_dimension(session, call.dimension, Intent::MayWrite)),
+          registration_(registration),
+          violations_(violations),
+          earlier_(earlier),
           bound_(bind_with_source(session, definition_)),
           run_(session, registration_, binding_, call.options, "load"),
           previous_(run_.log.latest("Kind = 'load'")) {
@@ -38,40 +44,108 @@ public:
         run_.mirrors_all = definition_.is_snapshot() || !follows_like_load() || call.compare == Compare::Full;
     }
 
+    std::vector<Extract> pending_extracts() {
+        return find_pending_extracts(session_, reading_, run_, call_.as_of, call_.restates);
+    }
+
+    Report run_on(const Extract& extract, bool is_last) {
+        bound_.source.filter = extract.filter;
+        bound_.source.change_time = {};
+        return run_at(extract.time, extract.time <= run_.history.latest_load_time, is_last);
+    }
+
     Report run() {
+        if (call_.restates && definition_.is_snapshot() && !call_.as_of) {
+            fail("@Restate needs @AsOf, the time of the snapshot.");
+        }
+        // A feed and a history take late rows as they are.
+        const bool restates = call_.restates && definition_.is_snapshot();
+        return run_at(time_of_load(binding_, run_, call_.as_of, restates), restates, /*is_last=*/true);
+    }
+
+    [[nodiscard]] bool has_restated() const { return run_.entry.restates; }
+
+    [[nodiscard]] Counts counts_so_far() const {
+        const Counts& own = run_.entry.counts;
+        return {earlier_.new_members + own.new_members, earlier_.new_versions + own.new_versions,
+                earlier_.expired + own.expired, earlier_.overwritten + own.overwritten};
+    }
+
+    Report summary() {
+        LogEntry& entry = run_.entry;
+        const Counts& own = entry.counts;
+        const Counts done = counts_so_far();
+        if (needs_row_counts()) {
+            entry.after = {rows_before().rows + own.new_members + own.new_versions,
+                           rows_before().current + own.current_gain};
+        }
+        const Row row{done.new_members,
+                      done.new_versions,
+                      done.expired,
+                      done.overwritten,
+                      entry.after ? entry.after->rows : Value(),
+                      entry.after ? entry.after->current : Value()};
+        message_ = fmt::format("new {}s {}, new versions {}, expired {}, type 1 updates {}", definition_.noun,
+                               done.new_members, done.new_versions, done.expired, done.overwritten);
+        return {call_.output == Output::None ? std::vector<std::string>() : std::vector{message_},
+                {{summary_columns(definition_.noun), {row}}},
+                row};
+    }
+
+private:
+    Report run_at(Instant time, bool restates, bool is_last) {
         refuse_awaited_backfill(run_.log, definition_);
-        run_.entry.load_time = time_of_load(binding_, run_, call_.as_of, previous_);
-        const std::chrono::days lag(std::min<int64_t>(definition_.lag_days, 4'000'000));
-        run_.policy.load_time = std::max(run_.entry.load_time - lag, first_instant);
+        run_.entry.load_time = time;
+        run_.policy.load_time = lagged(time);
+        if (restates) {
+            prepare_restatement();
+        }
         const Plan& plan = capture_and_plan();
         refuse_mass_changes(definition_, call_, run_.entry.counts, [&] { return live_members(); });
-        Report report = summary();
-        Run::Hooks hooks;
-        if (watermark_) {
-            hooks.complete_entry = [&] { watermark_->record(plan, run_.entry); };
+        Report report = is_last ? summary() : Report();
+        run_.faults.tell(definition_.name, call_.executes(), report);
+        if (restates) {
+            name_facts_to_key(session_, registration_.id, binding_, plan, report);
         }
-        if (!definition_.after_load.empty() && (call_.executes() || call_.options.rehearses)) {
+        const auto complete_entry = [&] {
+            violations_.note_written();
+            if (watermark_) {
+                watermark_->record(plan, run_.entry);
+            }
+        };
+        Run::Hooks hooks{complete_entry};
+        // It may empty the source, so it waits for the last extract.
+        if (is_last && !definition_.after_load.empty() && (call_.executes() || call_.options.rehearses)) {
             hooks.after_load = [&] { run_after_load(report); };
         }
-        run_.finish(report, hooks);
+        violations_.watch([&] { run_.finish(report, hooks); });
         if (std::string obstacle = watermark_obstacle(binding_); !obstacle.empty()) {
             report.messages.push_back(std::move(obstacle));
         }
         if (rows_before_ && run_.entry.counts.changed_members > 0) {
             advise_indexes(session_, binding_, rows_before_->rows, report);
         }
-        if (call_.output == Output::None) {
-            report.results.erase(report.results.begin());
-        }
         return report;
     }
 
-private:
+    [[nodiscard]] Instant lagged(Instant time) const {
+        return std::max(time - std::chrono::days(std::min<int64_t>(definition_.lag_days, 4'000'000)), first_instant);
+    }
+
+    void prepare_restatement() {
+        refuse_restatement(binding_);
+        run_.entry.restates = run_.policy.withdraws_rows = bound_.source.is_restated = true;
+        Neighbours& neighbours = run_.policy.neighbours = run_.log.loads_around(run_.entry.load_time);
+        for (std::optional<Instant>* time : {&neighbours.previous, &neighbours.next}) {
+            *time = *time ? std::optional(lagged(**time)) : std::nullopt;
+        }
+    }
+
     [[nodiscard]] bool follows_like_load() const { return previous_ && previous_->revision == registration_.revision; }
 
     // A snapshot's first load after the upgrade sees every member. A feed may meet one at any time.
     [[nodiscard]] bool may_meet_format_1_values() const {
-        return run_.history.has_format_1_load && bound_.source.lanes().empty() &&
+        return run_.history.has_format_1_load && !run_.entry.restates && bound_.source.lanes().empty() &&
                (definition_.is_feed() || !run_.history.has_later_load);
     }
 
@@ -84,22 +158,27 @@ private:
             history.fresh_start = run_.entry.id;
         }
         const Sql members = !definition_.is_snapshot() || is_empty ? Sql()
-                            : call_.options.shortcuts.narrows      ? changed_members(reading_, since)
-                                                                   : all_members(reading_);
-        Captured captured = capture(session_, reading_, run_.clock, members);
+                            : run_.entry.restates                  ? restated_members(reading_, run_.policy.load_time)
+
+                            : call_.options.shortcuts.narrows ? changed_members(reading_, since)
+                                                              : all_members(reading_);
+        const int64_t max_rejects = call_.max_rejects.value_or(definition_.max_rejects);
+        Captured captured = capture(session_, reading_, run_.clock, members, max_rejects);
+        violations_.set_aside(session_, binding_.key, captured);
         if (!is_empty && may_meet_format_1_values()) {
             capture_as_format_1(session_, reading_, run_.clock, captured);
         }
         const bool recalls = definition_.is_feed() || remembers_starts(binding_);
-        constexpr std::array planners{plan_snapshot, plan_feed, plan_history};  // in the order of SourceKind
+        constexpr std::array planners{plan_snapshot, plan_feed, plan_history, plan_snapshot};  // by SourceKind
+        const Planner planner =
+            run_.entry.restates ? plan_restatement : planners.at(static_cast<size_t>(definition_.source_kind));
         return run_.plan(reading_, captured,
-                         {planners.at(static_cast<size_t>(definition_.source_kind)),
-                          recalls ? Recall::Memory : Recall::Nothing, is_empty});
+                         {planner, recalls ? Recall::Memory : Recall::Nothing, is_empty, max_rejects});
     }
 
     // NULL when every source row must be compared.
     Value trusted_mark() {
-        if (!definition_.watermark || !watermark_obstacle(binding_).empty()) {
+        if (!definition_.watermark || run_.entry.restates || !watermark_obstacle(binding_).empty()) {
             return {};
         }
         session_.begin_step("watermark");
@@ -125,6 +204,10 @@ private:
     // Tombstones, inferred members and rows without a key are current, but no snapshot can delete them.
     // Nor can it delete those outside its scope.
     int64_t live_members() {
+        if (run_.entry.restates) {
+            return session_.count(versions_where(
+                binding_, sql::all_of({binding_.holds_at(run_.policy.load_time, "t"), binding_.is_real("t")})));
+        }
         const Sql limits = Sql::join({binding_.is_real("t"), reading_.is_in_scope()}, "", "AND ");
         if (limits.empty() && std::ranges::none_of(binding_.key, &Input::nullable)) {
             return rows_before().current;
@@ -144,28 +227,8 @@ private:
                                    [&](const auto& count) { return after_load_reads(count.first); });
     }
 
-    Report summary() {
-        LogEntry& entry = run_.entry;
-        const Counts& done = entry.counts;
-        if (needs_row_counts()) {
-            entry.after = {rows_before().rows + done.new_members + done.new_versions,
-                           rows_before().current + done.current_gain};
-        }
-        const Row row{done.new_members,
-                      done.new_versions,
-                      done.expired,
-                      done.overwritten,
-                      entry.after ? entry.after->rows : Value(),
-                      entry.after ? entry.after->current : Value()};
-        message_ = fmt::format("new {}s {}, new versions {}, expired {}, type 1 updates {}", definition_.noun,
-                               done.new_members, done.new_versions, done.expired, done.overwritten);
-        return {call_.output == Output::None ? std::vector<std::string>() : std::vector{message_},
-                {{summary_columns(definition_.noun), {row}}},
-                row};
-    }
-
     void run_after_load(const Report& report) {
-        const Counts& done = run_.entry.counts;
+        const Counts done = counts_so_far();
         for (size_t i = 0; i < std::size(counts); ++i) {
             session_.declare(fmt::format("@{}", counts[i].first), int_type, report.outputs[i]);
         }
@@ -180,7 +243,9 @@ private:
 
     Session& session_;
     const LoadCall& call_;
-    Registration registration_;
+    Registration& registration_;
+    Violations& violations_;
+    Counts earlier_;
     const Definition& definition_ = registration_.definition;
     BoundDimension bound_;
     const Binding& binding_ = bound_.binding;
@@ -192,8 +257,36 @@ private:
     std::string message_;
 };
 
+// Each extract is a load of its own in the log. The summary is of them all.
+Report load_extracts(Session& session, const LoadCall& call, Registration& registration, Violations& violations) {
+    Load whole(session, call, registration, violations);
+    const std::vector<Extract> extracts = whole.pending_extracts();
+    Report all = extracts.empty() ? whole.summary() : Report();
+    Counts counts;
+    for (const Extract& extract : extracts) {
+        const bool is_last = &extract == &extracts.back();
+        LoadCall one = call;
+        one.options.rehearses = call.options.rehearses || !is_last;
+        session.begin_part(session.part());
+        Load load(session, one, registration, violations, counts);
+        const Report report = naming_extract(extract, [&] { return load.run_on(extract, is_last); });
+        counts = load.counts_so_far();
+        registration.definition.is_restated = registration.definition.is_restated || load.has_restated();
+        session.drop_temporaries();
+        all.messages.insert(all.messages.end(), report.messages.begin(), report.messages.end());
+        all.results.insert(all.results.end(), report.results.begin() + static_cast<int>(is_last), report.results.end());
+        if (is_last) {
+            all.results.insert(all.results.begin(), report.results[0]);
+            all.outputs = report.outputs;
+        }
+    }
+    return all;
+}
+
 Report load(Session& session, const LoadCall& call) {
-    return session.transact(call.executes(), [&] { return load_in_transaction(session, call); });
+    Violations violations;
+    return violations.transact(session, call.executes(),
+                               [&] { return load_in_transaction(session, call, violations); });
 }
 
 std::vector<Column> first_columns(Session& session, const LoadCall& call) {
@@ -212,8 +305,7 @@ void LoadCall::add_time_and_execute(Parameters& parameters) {
 }
 
 void LoadCall::add_guards_and_labels(Parameters& parameters) {
-    parameters.add("AllowMassDelete", allows_mass_delete,
-                   "Accept a snapshot that lacks more than half of the current members.");
+    parameters.add("AllowMassDelete", allows_mass_delete, "Accept a snapshot that exceeds @MaxDeletePercent.");
     add_allow_future(parameters);
     add_run_and_task(parameters);
     parameters.add("AllowMassChange", allows_mass_change, "Accept a load that exceeds @MaxChangePercent.");
@@ -223,9 +315,13 @@ void LoadCall::add_guards_and_labels(Parameters& parameters) {
     add_lock_timeout(parameters);
 }
 
-void LoadCall::add_show_sql(Parameters& parameters) {
+void LoadCall::add_later(Parameters& parameters) {
     parameters.add("ShowSql", session.lists_statements,
                    "Also return the statements that the call ran, with their times.");
+    parameters.add("MaxRejects", max_rejects, "How many bad rows to set aside, in place of the definition's number.");
+    parameters.add(
+        "Restate", restates,
+        "Put a snapshot in at a past @AsOf. It holds until the next loaded one, and replaces one of the same time.");
 }
 
 void LoadCall::declare(Parameters& parameters) {
@@ -236,7 +332,7 @@ void LoadCall::declare(Parameters& parameters) {
     for (size_t i = 0; i < std::size(counts); ++i) {
         parameters.add_count(counts[i].first, counts[i].second, i >= first_row_count ? &wants_row_counts : nullptr);
     }
-    add_show_sql(parameters);
+    add_later(parameters);
 }
 
 std::vector<Column> summary_columns(const std::string& noun) {
@@ -244,7 +340,18 @@ std::vector<Column> summary_columns(const std::string& noun) {
             {"type1_updates", int_type},     {noun + "_rows", int_type}, {"current_rows", int_type}};
 }
 
-Report load_in_transaction(Session& session, const LoadCall& call) { return Load(session, call).run(); }
+Report load_in_transaction(Session& session, const LoadCall& call, Violations& violations) {
+    if (call.max_rejects > most_rejects) {
+        fail("@MaxRejects is at most {}.", most_rejects);
+    }
+    Registration registration = lock_dimension(session, call.dimension, Intent::MayWrite);
+    Report report = registration.definition.is_stacked() ? load_extracts(session, call, registration, violations)
+                                                         : Load(session, call, registration, violations).run();
+    if (call.output == Output::None) {
+        report.results.erase(report.results.begin());
+    }
+    return report;
+}
 
 CoreProcedure load_procedure() {
     return declare_procedure("LoadDimension",

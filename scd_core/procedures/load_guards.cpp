@@ -27,8 +27,8 @@ void refuse_awaited_backfill(const Log& log, const Definition& definition) {
     }
 }
 
-Instant time_of_load(const Binding& binding, Run& run, const std::optional<Timestamp>& as_of,
-                     const std::optional<LogEntry>& previous) {
+Instant time_of_load(const Binding& binding, Run& run, const std::optional<Timestamp>& as_of, bool may_be_past) {
+    const std::optional<Instant> previous = run.history.latest_load_time;
     const Instant latest_allowed = run.policy.latest_change_time;
     if (as_of) {
         const Instant exact = run.clock.on_timeline(*as_of);
@@ -37,12 +37,11 @@ Instant time_of_load(const Binding& binding, Run& run, const std::optional<Times
                  format_timestamp(*as_of));
         }
         const Instant time = std::chrono::floor<std::chrono::microseconds>(std::max(exact, first_instant));
-        if (previous && binding.definition.is_snapshot() && time < previous->load_time) {
+        if (previous && binding.definition.is_snapshot() && !may_be_past && time < *previous) {
             fail(
-                "@AsOf {} is before the previous load's time, {}. Load snapshots in order, or take the later ones "
-                "back: {}.",
-                format_timestamp(*as_of), format_timestamp({previous->load_time}),
-                undo_back_to(binding.definition, *as_of));
+                "@AsOf {} is before the previous load's time, {}. To put this snapshot among the earlier ones, pass "
+                "@Restate = 'Y'. Or take the later ones back: {}.",
+                format_timestamp(*as_of), format_timestamp({*previous}), undo_back_to(binding.definition, *as_of));
         }
         return time;
     }
@@ -50,26 +49,27 @@ Instant time_of_load(const Binding& binding, Run& run, const std::optional<Times
         return run.clock.now();
     }
     // Under a grain of days, the day's last load wins. Under a finer one, every load gets a tick of its own.
-    const Instant next = previous->load_time + std::chrono::microseconds(1);
+    const Instant next = *previous + std::chrono::microseconds(1);
     const Instant time =
-        std::max({run.clock.now(), next, binding.grain.is_day() ? next : binding.grain.next(previous->load_time)});
+        std::max({run.clock.now(), next, binding.grain.is_day() ? next : binding.grain.next(*previous)});
     if (time > latest_allowed) {
         fail(
             "The previous load's time, {}, would put this one more than a day past the warehouse's clock. Pass "
             "@AllowFuture = 'Y', or take the loads that are dated ahead back: {}.",
-            format_timestamp({previous->load_time}), undo_back_to(binding.definition, run.clock.shown_now(false)));
+            format_timestamp({*previous}), undo_back_to(binding.definition, run.clock.shown_now(false)));
     }
     return time;
 }
 
 void refuse_mass_changes(const Definition& definition, const LoadCall& call, const Counts& counts,
                          const std::function<int64_t()>& live_members) {
-    if (definition.is_snapshot() && counts.deleted_members > 0 && !call.allows_mass_delete) {
-        if (const int64_t members = live_members(); counts.deleted_members * 2 > members) {
+    const int64_t deleted = std::max(counts.deleted_members, counts.interrupted_members);
+    if (definition.is_snapshot() && deleted > 0 && !call.allows_mass_delete) {
+        if (const int64_t members = live_members(); deleted * 100 > definition.max_delete_percent * members) {
             fail(
                 "The source lacks{} {} of the {} current members{}. If it is complete and they are really gone, pass "
                 "@AllowMassDelete = 'Y'.",
-                definition.delete_when ? " or deletes" : "", counts.deleted_members, members,
+                definition.delete_when ? " or deletes" : "", deleted, members,
                 definition.delete_scope ? " in its scope" : "");
         }
     }

@@ -2,6 +2,7 @@
 
 #include "scd_core/definition/parameters.hpp"
 #include "scd_core/pipeline/run.hpp"
+#include "scd_core/store/incidents.hpp"
 
 namespace scd {
 
@@ -51,13 +52,16 @@ OwnCall read_call(const Arguments& arguments) {
 template <typename OwnCall, typename Columns = std::vector<Column>>
 CoreProcedure declare_procedure(std::string name, std::string summary, Report (*work)(Session&, const OwnCall&),
                                 Columns columns = {}) {
-    const auto run = [work](const Arguments& arguments, Warehouse& warehouse, const StepListener& on_step) {
-        const auto call = read_call<OwnCall>(arguments);
+    const auto run = [work, name](const Arguments& arguments, Warehouse& warehouse, const StepListener& on_step) {
+        auto call = read_call<OwnCall>(arguments);
         if (!OwnCall::gathers_problems) {
             call.unreadable.throw_if_any();
         }
+        call.session.subject = call.dimension;
         Session session(warehouse, on_step, call.session);
-        Report report = work(session, call);
+        const auto run_work = [&] { return work(session, call); };
+        Report report =
+            arguments.text("Execute") == "Y" ? recording_failure(session, name, call.dimension, run_work) : run_work();
         if (const auto& statements = session.listed_statements()) {
             report.results.push_back(*statements);
         }

@@ -86,7 +86,7 @@ Source faulty_members(const Binding& binding) {
             continue;
         }
         (check.remedy == Remedy::Skip ? skipped : faulty)
-            .push_back(select(binding.key.as_slots(binding.key.in("t")), check.violators));
+            .push_back(select(binding.key.as_slots(binding.key.in("t")), check.remedied));
         if (check.remedy == Remedy::Rewrite) {
             is_stale = Sql("EXISTS (SELECT 1 FROM ({stale}) AS stale WHERE {points_at})",
                            {{"stale", select(binding.address_of("t"), check.violators)},

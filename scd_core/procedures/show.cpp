@@ -13,15 +13,6 @@ struct ShowDimensionsCall : Call {
     void declare(Parameters& parameters) { parameters.add("Dimension", dimension, "One dimension. By default, all."); }
 };
 
-struct ShowLoadsCall : ShowDimensionsCall {
-    int64_t top = 20;
-
-    void declare(Parameters& parameters) {
-        ShowDimensionsCall::declare(parameters);
-        parameters.add("Top", top, "How many.");
-    }
-};
-
 struct ShowHistoryCall : Call {
     std::string key;
 
@@ -30,11 +21,6 @@ struct ShowHistoryCall : Call {
         parameters.add("Key", key, "The business key's value, or its values separated by commas.").required();
     }
 };
-
-std::vector<Registration> chosen_dimensions(Session& session, const Call& call) {
-    return call.dimension.empty() ? list_registrations(session)
-                                  : std::vector{require_registration(session, call.dimension)};
-}
 
 std::vector<Column> dimension_columns() {
     return {{"dimension", nvarchar_type(128)},  {"target", nvarchar_type(400)},
@@ -54,84 +40,16 @@ std::string call_that_defines(Definition definition) {
 
 Report show_dimensions(Session& session, const ShowDimensionsCall& call) {
     ResultSet list{dimension_columns()};
-    for (const Registration& registration : chosen_dimensions(session, call)) {
+    for (const Registration& registration : chosen_registrations(session, call.dimension)) {
         const Definition& definition = registration.definition;
         const Log log(session, registration);
-        const std::optional<LogEntry> last = log.latest("Kind = 'load'");
+        const std::optional<Instant> last = log.loads_around(last_instant).previous;
         const std::string awaited = join(log.columns_awaiting_backfill(), ", ");
         list.rows.push_back({definition.name, definition.target->shown(), definition.source->shown(),
-                             source_kinds.at(static_cast<size_t>(definition.source_kind)),
-                             last ? Timestamp{last->load_time} : Value(), awaited.empty() ? Value() : awaited,
-                             call_that_defines(definition)});
+                             source_kinds.at(static_cast<size_t>(definition.source_kind)), to_value(last),
+                             awaited.empty() ? Value() : awaited, call_that_defines(definition)});
     }
     return {.results = {list}};
-}
-
-struct ShownColumn {
-    const char* name;
-    SqlType type;
-    const char* value;
-};
-
-constexpr const char* state_of_load = R"(
-    CASE WHEN l.UndoneAt IS NOT NULL THEN 'undone' WHEN l.Changed = 0 THEN 'no change'
-        WHEN l.JournalLayout IS NULL THEN 'final' ELSE 'undoable' END)";
-
-constexpr ShownColumn log_columns[] = {{"dimension", nvarchar_type(128), "d.Name"},
-                                       {"load_id", int_type, "l.LoadId"},
-                                       {"kind", nvarchar_type(10), "l.Kind"},
-                                       {"load_time", datetime2_type, "l.LoadTime"},
-                                       {"new_members", bigint_type, "l.NewMembers"},
-                                       {"new_versions", bigint_type, "l.NewVersions"},
-                                       {"expired_versions", bigint_type, "l.ExpiredVersions"},
-                                       {"type1_updates", bigint_type, "l.Type1Updates"},
-                                       {"state", nvarchar_type(10), state_of_load},
-                                       {"ran_at", datetime2_type, "l.RanAt"},
-                                       {"login_name", nvarchar_type(128), "l.LoginName"},
-                                       {"run_id", nvarchar_type(250), "l.RunID"},
-                                       {"task_id", nvarchar_type(250), "l.TaskID"},
-                                       {"milliseconds", bigint_type, "l.Milliseconds"},
-                                       {"milliseconds_by_step", nvarchar_type(400), "l.Steps"}};
-
-std::vector<Column> load_columns() {
-    std::vector<Column> columns;
-    for (const ShownColumn& column : log_columns) {
-        columns.push_back({column.name, column.type});
-    }
-    return columns;
-}
-
-Report show_loads(Session& session, const ShowLoadsCall& call) {
-    const Sql ids = sql::list(chosen_dimensions(session, call), &Registration::id);
-    ResultSet list{load_columns()};
-    if (!ids.empty()) {
-        session.query(Sql(R"(
-            SELECT TOP ({top}) {columns}
-            FROM scd.Loads AS l
-            JOIN scd.Dimensions AS d ON d.DimensionId = l.DimensionId
-            WHERE l.DimensionId IN ({ids})
-            ORDER BY {order})",
-                          {{"top", call.top},
-                           {"columns", sql::list(log_columns, &ShownColumn::value)},
-                           {"ids", ids},
-                           {"order", call.dimension.empty() ? "l.RanAt DESC, l.LoadId DESC" : "l.LoadId DESC"}}),
-                      [&](const Row& row) { list.rows.push_back(row); });
-    }
-    return {.results = {list}};
-}
-
-Sql is_member(const BusinessKey& key, const std::string& typed) {
-    // A key of one column may itself hold commas and quotes.
-    const std::vector<Value> values = key.size() == 1 ? std::vector<Value>{typed} : parse_constants(typed);
-    if (values.size() != key.size()) {
-        fail("@Key needs one value for each of {}.", join(key, ", ", &Input::name));
-    }
-    size_t next = 0;
-    return are_equal(key.in("t"), sql::each(key, [&](const Input& column) {
-                         const std::string text = to_text(values[next++]);
-                         const Sql value = sql::value(column.type.is_temporal() ? Value(parse_timestamp(text)) : text);
-                         return column.type.is_text() ? value : sql::call("TRY_CAST", {sql::as(value, column.type)});
-                     }));
 }
 
 std::vector<Column> history_columns(const Identity& identity) {
@@ -185,19 +103,21 @@ Report show_history(Session& session, const ShowHistoryCall& call) {
                        {binding.plain_time(ValidTo, "t"), &end},
                        {state_of_version(binding), &state}};
     ResultSet history{history_columns(binding.identity)};
-    session.each(
-        columns.add_all(readable_attributes(binding), values),
-        versions_where(binding, is_member(binding.key, call.key)).add_line("ORDER BY scd_start, scd_key"), [&] {
-            const auto load = std::ranges::find_if(loads, [&](const LogEntry& each) {
-                return binding.identity.is_numbered && to_integer(key) > each.inserted.above &&
-                       to_integer(key) <= each.inserted.last;
-            });
-            // A withdrawn row is no step in the history.
-            const std::string changes =
-                state == "withdrawn" ? "" : describe_changes(binding, std::exchange(values_before, values), values);
-            history.rows.push_back(
-                {key, to_value(start), to_value(end), state, changes, load == loads.end() ? Value() : load->id});
-        });
+    session.each(columns.add_all(readable_attributes(binding), values),
+                 versions_where(binding, are_equal(binding.key.in("t"), binding.key.typed("Key", call.key)))
+                     .add_line("ORDER BY scd_start, scd_key"),
+                 [&] {
+                     const auto load = std::ranges::find_if(loads, [&](const LogEntry& each) {
+                         return binding.identity.is_numbered && to_integer(key) > each.inserted.above &&
+                                to_integer(key) <= each.inserted.last;
+                     });
+                     // A withdrawn row is no step in the history.
+                     const std::string changes =
+                         state == "withdrawn" ? ""
+                                              : describe_changes(binding, std::exchange(values_before, values), values);
+                     history.rows.push_back({key, to_value(start), to_value(end), state, changes,
+                                             load == loads.end() ? Value() : load->id});
+                 });
     if (history.rows.empty()) {
         return {{fmt::format("{} has no member with the key {}.", registration.name(), shortened(call.key))},
                 {history}};
@@ -210,11 +130,6 @@ Report show_history(Session& session, const ShowHistoryCall& call) {
 CoreProcedure show_dimensions_procedure() {
     return declare_procedure("ShowDimensions", "Lists the definitions, each with the call that would make it again.",
                              show_dimensions, dimension_columns());
-}
-
-CoreProcedure show_loads_procedure() {
-    return declare_procedure("ShowLoads", "Lists the latest loads, with their counts and their time by step.",
-                             show_loads, load_columns());
 }
 
 CoreProcedure show_history_procedure() {

@@ -42,6 +42,7 @@ struct BookkeepingColumn {
     const char* value;
 };
 constexpr BookkeepingColumn bookkeeping[] = {
+    {"dbtscdid", new_id},
     {"dltid", new_id},
     {"dltloadid", "COALESCE(@RunID, 'scd-gateway')"},
     {"lineagekey", "COALESCE(TRY_CAST(@RunID AS int), 0)"},
@@ -78,6 +79,7 @@ public:
         find_change_time();
         find_business_key();
         find_end_convention();
+        find_deletes();
         sort_attributes();
         add("Map", join(map_, ", "), "guess");
         std::string call = "EXEC scd.DefineDimension";
@@ -176,6 +178,10 @@ private:
             return is_named_like(column, {"key$", "sk$"}) &&
                    !is_named_like(column, {"alternate", "natural", "business", "lineage"});
         };
+        // dbt gives a tombstone the id of the version before it, and then that is no key.
+        if (has_column("dbt_scd_id") && exists({}, "GROUP BY t.dbt_scd_id HAVING COUNT(*) > 1")) {
+            return;
+        }
         auto key = claim("SurrogateKey", "dbt's key of a version",
                          [](const auto& column) { return same_name(column.name, "dbt_scd_id"); });
         key =
@@ -264,7 +270,7 @@ private:
                 return false;
             }
             const Sql is_closed = sql::is_not(is_open(field));
-            const bool says_so = column.type.is_text() && exists(field.in("t") + " IN ('Current', 'Expired')");
+            const bool says_so = column.type.is_text() && exists(field.in("t") + " IN ('Current', 'Expired', 'True')");
             return is_dated && exists(is_closed) ? commonest(field, is_open(field)) != commonest(field, is_closed)
                                                  : is_plain || says_so;
         });
@@ -298,11 +304,7 @@ private:
             });
         };
         claim_role(InferredFlag, {"inferred"});
-        if (claim_role(DeletedFlag, {"dbtisdeleted"})) {
-            add("Deletes", "TOMBSTONE", "as dbt's hard_deletes: new_record");
-        } else if (has_column("_dlt_valid_to")) {
-            add("Deletes", "CLOSE", "guess: as dlt does by default");
-        }
+        binding_.roles[DeletedFlag] = claim_role(DeletedFlag, {"dbtisdeleted"});
         if (has_column("_dlt_valid_to") || (has_column("valid_to") && !binding_.identity.exists())) {
             add("Clock", "UTC", "guess: dlt and SQLMesh write UTC");
         }
@@ -371,6 +373,25 @@ private:
                                                    : "SECOND",
                     by_rows);
             }
+        }
+    }
+
+    void find_deletes() {
+        const bool has_ended_members = binding_.key.size() > 0 && binding_.keeps_history() &&
+                                       exists({}, "GROUP BY " + sql::list(binding_.key.in("t")) + " HAVING " +
+                                                      sql::count_if(binding_.is_open("t")) + " = 0");
+        if (binding_[DeletedFlag]) {
+            add("Deletes", "TOMBSTONE", "as dbt's hard_deletes: new_record");
+        } else if (has_column("_dlt_valid_to")) {
+            add("Deletes", "CLOSE", "guess: as dlt does by default");
+        } else if (is_feed_) {
+            add("Deletes", "CLOSE", "an end that no row follows is a delete");
+        } else if (has_ended_members && has_column("dbt_scd_id")) {
+            add("Deletes", "CLOSE", "as dbt's hard_deletes: invalidate");
+        } else if (has_ended_members) {
+            notes_.emplace_back(
+                "Some members have no current version. If the source is complete and absent members should end, add "
+                "@Deletes = 'CLOSE'.");
         }
     }
 

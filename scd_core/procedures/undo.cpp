@@ -51,19 +51,6 @@ std::vector<LogEntry> entries_after(const Log& log, Instant time, Report& report
     return log.live_entries("LoadId > " + Sql(last_kept));
 }
 
-void require_journal(const Binding& binding, const LogEntry& entry) {
-    if (entry.journal_layout.empty()) {
-        fail(
-            "The journal does not reach back to {} {}. It keeps the latest @JournalLoads = {} changes, and no replaced "
-            "keys.",
-            entry.kind, entry.id, binding.definition.journal_loads);
-    }
-    if (entry.journal_layout != journal_layout(binding)) {
-        fail("Load {} ran with other columns or types than {} has now. Put its definition back first.", entry.id,
-             binding.definition.name);
-    }
-}
-
 std::vector<Column> undone_columns() {
     return {{"load_id", int_type},
             {"kind", nvarchar_type(10)},
@@ -86,9 +73,9 @@ Report undo_in_transaction(Session& session, const UndoCall& call) {
         int64_t removed = 0;
         int64_t restored = 0;
         if (entry.changed) {
-            require_journal(binding, entry);
+            const Binding then = binding_for_undo(session, registration, binding, entry);
             session.begin_step("check");
-            Undo undo(session, registration, binding, entry, call.is_confirmed);
+            Undo undo(session, registration, then, entry, call.is_confirmed);
             removed = undo.rows_removed();
             restored = undo.rows_restored();
             // An earlier change can be checked only with this one gone, so a preview writes it and rolls that back.

@@ -8,7 +8,6 @@
 namespace scd {
 namespace {
 
-constexpr int longest_label = 250;
 constexpr std::string_view nothing_written = " Nothing was written.";
 
 // The wait is over by now, so the holder is among the sessions that still have a transaction open.
@@ -59,7 +58,10 @@ Sql select(const Sql& columns, const Sql& from) {
 }
 
 Session::Session(Warehouse& warehouse, StepListener on_step, const SessionSettings& settings)
-    : warehouse_(warehouse), on_step_(std::move(on_step)), patience_(settings.lock_timeout_seconds) {
+    : warehouse_(warehouse),
+      on_step_(std::move(on_step)),
+      patience_(settings.lock_timeout_seconds),
+      subject_(settings.subject) {
     for (const auto& [name, label] : {std::pair("@RunID", settings.run_id), std::pair("@TaskID", settings.task_id)}) {
         if (label.size() > longest_label) {
             fail("{} is longer than {} bytes.", name, longest_label);
@@ -113,7 +115,7 @@ void Session::run_users_sql(std::string_view parameter, const std::string& sql) 
 }
 
 void Session::begin_part(std::string name) {
-    part_ = name.empty() ? "" : std::move(name) + ": ";
+    part_ = std::move(name);
     started_ = Clock::now();
     steps_.clear();
 }
@@ -139,7 +141,8 @@ int64_t Session::run(const Sql& statement, const std::function<int64_t(const std
     const int64_t rows = send(text);
     if (listed_) {
         const int64_t taken = std::chrono::round<std::chrono::milliseconds>(Clock::now() - start).count();
-        listed_->rows.push_back({part_ + (steps_.empty() ? "prepare" : steps_.back().first), taken, rows, text});
+        listed_->rows.push_back(
+            {part_prefix() + (steps_.empty() ? "prepare" : steps_.back().first), taken, rows, text});
     }
     return rows;
 }
@@ -240,10 +243,22 @@ void Session::drop_temporaries() {
     }
 }
 
+void Session::drop_temporary(const Sql& name) {
+    std::erase(temporaries_, name);
+    run_in_session("DROP TABLE " + name);
+}
+
+Session Session::impatient() const {
+    Session other(warehouse_, {}, {.lock_timeout_seconds = std::min<int64_t>(patience_.count(), 1)});
+    other.variables_ = variables_;
+    return other;
+}
+
 void Session::begin_step(std::string_view name) {
     steps_.emplace_back(name, Clock::now());
     if (on_step_) {
-        on_step_(name);
+        const std::string& subject = part_.empty() ? subject_ : part_;
+        on_step_(subject.empty() ? std::string(name) : fmt::format("{}, {}", subject, name));
     }
 }
 
@@ -263,7 +278,9 @@ int64_t Session::elapsed_milliseconds() const {
 
 std::string Session::abandon(std::string_view if_undone) {
     const bool callers_survived = warehouse_.rollback();
+    can_try_again_ = can_try_again_ && callers_survived;
     if (users_sql_ && users_sql_->witness.is_there(*this)) {
+        can_try_again_ = false;
         for (const Sql& name : users_sql_->temporaries) {
             run_in_session("DROP TABLE IF EXISTS " + name);
         }
@@ -310,9 +327,9 @@ Report Session::transact(bool commits, const std::function<Report()>& work) {
         throw;
     } catch (const WarehouseError& error) {
         const std::string outcome = abandon(nothing_written);
-        throw WarehouseError(error.number, part_ + explain(*this, error) + outcome);
+        throw WarehouseError(error.number, part_prefix() + explain(*this, error) + outcome);
     } catch (const std::exception& error) {
-        fail("{}{}{}", part_, error.what(), abandon(""));
+        fail("{}{}{}", part_prefix(), error.what(), abandon(""));
     }
 }
 

@@ -10,10 +10,13 @@
 
 namespace scd {
 
+inline constexpr int longest_label = 250;  // of a run or a task, in bytes
+
 struct SessionSettings {
     int64_t lock_timeout_seconds = 300;
     std::string run_id, task_id;  // SQL knows them as @RunID and @TaskID
     bool lists_statements = false;
+    std::string subject;  // what the call works on, for whoever is told of its steps
 };
 
 // Runs one call's statements on a warehouse. It keeps the call's variables, its temporary tables, and the time that
@@ -57,9 +60,11 @@ public:
     // Appends rows of integers, zoneless times and non-empty text to every column of such a table.
     void bulk_insert(const Sql& name, std::span<const Column> columns, const RowProducer& produce);
     void drop_temporaries();
+    void drop_temporary(const Sql& name);
 
     // Starts the timing afresh for one part of a call. An error will name the part.
     void begin_part(std::string name);
+    [[nodiscard]] const std::string& part() const { return part_; }
     void begin_step(std::string_view name);
     // "narrow 120, capture 15", in milliseconds.
     [[nodiscard]] std::string step_times() const;
@@ -72,6 +77,11 @@ public:
     // All that `work` does is kept or none of it; it is rolled back unless the call `commits`. An error says what
     // became of the transaction. One that quotes the warehouse stays a WarehouseError.
     Report transact(bool commits, const std::function<Report()>& work);
+    // False once a failure has ended the caller's own transaction, or left something written. The call must then stop.
+    [[nodiscard]] bool can_try_again() const { return can_try_again_; }
+
+    // For work on the side that must not keep the caller waiting. It has this one's @RunID and @TaskID.
+    [[nodiscard]] Session impatient() const;
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -88,6 +98,7 @@ private:
     int64_t run(const Sql& statement, const std::function<int64_t(const std::string& text)>& send);
     void run_in_session(const Sql& statements);
     [[nodiscard]] std::vector<Variable> used_by(std::string_view sql) const;
+    [[nodiscard]] std::string part_prefix() const { return part_.empty() ? "" : part_ + ": "; }
     // Rolls back after a failure, and returns the sentences that say what is left. `if_undone` is the usual one.
     std::string abandon(std::string_view if_undone);
 
@@ -98,7 +109,9 @@ private:
     SqlList temporaries_;
     Clock::time_point began_;  // the transaction
     std::optional<UsersSql> users_sql_;
+    std::string subject_;
     std::string part_;
+    bool can_try_again_ = true;
     Clock::time_point started_ = Clock::now();
     std::vector<std::pair<std::string, Clock::time_point>> steps_;
     std::optional<ResultSet> listed_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scd_core/sql/writes.hpp"
 #include "scd_core/store/store_format.hpp"
 #include "scd_core/values/text.hpp"
 
@@ -46,19 +47,42 @@ std::vector<ColumnReference> known_facts(Session& session, int64_t dimension_id,
     return facts;
 }
 
-void remember_fact(Session& session, int64_t dimension_id, const ColumnReference& fact) {
+void remember_fact(Session& session, int64_t dimension_id, const KeyedFact& fact) {
     if (fact.table.name.starts_with('#')) {
         return;
     }
-    session.execute(Sql(R"(
-        INSERT INTO {facts} (DimensionId, FactTable, FactKey)
-        SELECT {id}, {table}, {column}
-        WHERE NOT EXISTS (SELECT 1 FROM scd.Facts
-            WHERE DimensionId = {id} AND FactTable = {table} AND FactKey = {column}))",
-                        {{"facts", guarded("Facts", session.dialect())},
-                         {"id", dimension_id},
-                         {"table", sql::value(fact.table.quoted())},
-                         {"column", sql::value(fact.column)}}));
+    const sql::Settings row{{"DimensionId", dimension_id},
+                            {"FactTable", sql::value(fact.table.quoted())},
+                            {"FactKey", sql::value(fact.column)},
+                            {"FactDurableKey", sql::value(fact.durable_key)},
+                            {"FactBusinessKey", sql::value(fact.business_key)},
+                            {"FactTime", sql::value(fact.time)}};
+    const Sql is_it = sql::all_of(row, [](const sql::Setting& each) { return each.column + " = " + each.value; });
+    if (!session.exists(sql::lines({"scd.Facts", sql::where(is_it)}))) {
+        session.execute(sql::insert_row(guarded("Facts", session.dialect()), row));
+    }
+}
+
+std::vector<KeyedFact> keyed_facts(Session& session, int64_t dimension_id, const Binding& binding) {
+    std::vector<KeyedFact> facts;
+    for (const ColumnReference& known : known_facts(session, dimension_id, binding)) {
+        KeyedFact fact{known};
+        const size_t before = facts.size();
+        session.each(
+            {{"FactDurableKey", &fact.durable_key}, {"FactBusinessKey", &fact.business_key}, {"FactTime", &fact.time}},
+            Sql(R"(
+                         scd.Facts
+                         WHERE DimensionId = {id} AND LOWER(FactTable) = LOWER({table})
+                             AND LOWER(FactKey) = LOWER({column}) AND FactBusinessKey <> '')",
+                {{"id", dimension_id},
+                 {"table", sql::value(known.table.quoted())},
+                 {"column", sql::value(known.column)}}),
+            [&] { facts.push_back(fact); });
+        if (facts.size() == before) {
+            facts.push_back(fact);
+        }
+    }
+    return facts;
 }
 
 }  // namespace scd

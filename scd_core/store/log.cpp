@@ -13,6 +13,10 @@ namespace {
 // The column Watermark holds the mark, then this, then the seal.
 constexpr char before_seal = '|';
 
+// An erasure, a renaming and a merge reach into the journal, so loads are undone past them.
+constexpr const char* can_be_undone = "UndoneAt IS NULL AND Kind NOT IN ('erase', 'rename', 'merge')";
+constexpr const char* is_live_load = "UndoneAt IS NULL AND Kind = 'load'";
+
 Sql text_or_null(const std::string& text) { return sql::value(text.empty() ? Value() : text); }
 
 Sql latest_live(const Sql& condition) {
@@ -39,6 +43,8 @@ LogSummary Log::summarize(const Binding& binding) const {
     std::optional<int64_t> last_backfilled_key;
     std::optional<int64_t> last_format_1_key;
     SelectList columns{{"MAX(LoadId)", &summary.last_id},
+                       {"MAX(RanAt)", &summary.last_ran_at},
+                       {"MAX(CASE WHEN " + Sql(is_live_load) + " THEN LoadTime END)", &summary.latest_load_time},
                        {"MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END)", &first_own_key},
                        {"MAX(CASE WHEN Kind = 'backfill' THEN LastKey END)", &last_backfilled_key},
                        {latest_live("FoundEmptied = 1"), &summary.fresh_start},
@@ -92,7 +98,7 @@ std::vector<LogEntry> Log::live_entries(const Sql& condition, int64_t most) cons
                        {"Type1Updates", &entry.counts.overwritten},
                        {"Changed", &entry.changed}};
     session_.each(columns.top(most),
-                  entries_where(sql::all_of({"UndoneAt IS NULL", condition})).add_line("ORDER BY LoadId DESC"), [&] {
+                  entries_where(sql::all_of({can_be_undone, condition})).add_line("ORDER BY LoadId DESC"), [&] {
                       const size_t bar = mark_and_seal.find(before_seal);
                       entry.watermark = mark_and_seal.substr(0, bar);
                       entry.seal = bar == std::string::npos ? "" : mark_and_seal.substr(bar + 1);
@@ -105,6 +111,34 @@ std::vector<LogEntry> Log::live_entries(const Sql& condition, int64_t most) cons
 std::optional<LogEntry> Log::latest(const Sql& condition) const {
     std::vector<LogEntry> found = live_entries(condition, 1);
     return found.empty() ? std::nullopt : std::optional(std::move(found[0]));
+}
+
+Neighbours Log::loads_around(Instant time) const {
+    const auto nearest = [&](const char* aggregate, const char* side) {
+        return Sql("{aggregate}(CASE WHEN LoadTime {side} {time} THEN LoadTime END)",
+                   {{"aggregate", aggregate}, {"side", side}, {"time", time}});
+    };
+    Neighbours found;
+    session_.read({{nearest("MAX", "<"), &found.previous},
+                   {nearest("MIN", ">"), &found.next},
+                   {nearest("COUNT", "="), &found.is_replaced}},
+                  entries_where(is_live_load));
+    return found;
+}
+
+std::set<Instant> Log::times_loaded_whole() const {
+    std::set<Instant> times;
+    Instant time;
+    bool has_rejects = false;
+    session_.each({{"LoadTime", &time}, {"RejectedRows", &has_rejects}},
+                  entries_where(is_live_load).add_line("ORDER BY LoadId"), [&] {
+                      if (has_rejects) {
+                          times.erase(time);
+                      } else {
+                          times.insert(time);
+                      }
+                  });
+    return times;
 }
 
 int64_t Log::last_id() const { return session_.number(select("MAX(LoadId)", entries_where())); }
@@ -164,6 +198,8 @@ void Log::append(const LogEntry& entry) const {
         {"MemoryLayout", text_or_null(join(entry.memory_layout, ""))},
         {"FoundEmptied", entry.found_emptied},
         {"AdoptedUntil", sql::value(to_value(entry.adopted_until))},
+        {"RejectedRows", entry.rejected_rows},
+        {"Restates", entry.restates},
         {"FormatVersion", format_version},
     };
     for (const Role role : all_roles) {
@@ -178,12 +214,15 @@ void Log::append(const LogEntry& entry) const {
 }
 
 void Log::mark_undone(int64_t load_id, Instant now) const {
-    const int64_t marked = session_.execute(
-        Sql(R"(
+    const int64_t marked = session_.execute(Sql(R"(
             UPDATE {log}
             SET UndoneAt = {now}, UndoneBy = SUSER_SNAME(), JournalLayout = NULL
-            WHERE {is_own} AND LoadId >= {first} AND UndoneAt IS NULL)",
-            {{"log", guarded("Loads", session_.dialect())}, {"now", now}, {"is_own", is_own()}, {"first", load_id}}));
+            WHERE {is_own} AND LoadId >= {first} AND {can_be_undone})",
+                                                {{"log", guarded("Loads", session_.dialect())},
+                                                 {"now", now},
+                                                 {"is_own", is_own()},
+                                                 {"first", load_id},
+                                                 {"can_be_undone", can_be_undone}}));
     if (marked == 0) {
         fail("This login may not both read and update {}.", registration_.definition.target->shown());
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <set>
 
 #include "scd_core/definition/binding.hpp"
 #include "scd_core/store/registry.hpp"
@@ -23,7 +24,7 @@ struct KeyRange {
 
 struct LogEntry {
     int64_t id = 0;
-    std::string kind;  // load, backfill, infer, repair or rekey
+    std::string kind;  // load, backfill, infer, repair or rekey; erase, rename or merge, which no undo sees
     int64_t revision = 0;
     Instant load_time;
     Instant ran_at;
@@ -39,12 +40,16 @@ struct LogEntry {
     PerGroup<std::string> memory_layout;
     Numbers last_issued;
     std::optional<Instant> adopted_until;
+    int64_t rejected_rows = 0;
+    bool restates = false;
     bool found_emptied = false;  // someone had emptied the table, so nothing remembered before this counts
 };
 
 // What the whole log says that the next run must know. Undone entries count only for the ids and keys that they used.
 struct LogSummary {
     int64_t last_id = 0;
+    std::optional<Instant> last_ran_at;
+    std::optional<Instant> latest_load_time;
     Numbers last_issued;
     int64_t own_keys_above = 0;  // loads added the rows with higher keys; the others were adopted or backfilled
     std::optional<Instant> adopted_until;  // without numbered keys: loads added the rows that start later
@@ -68,6 +73,9 @@ public:
     [[nodiscard]] std::vector<LogEntry> live_entries(const Sql& condition,
                                                      int64_t most = std::numeric_limits<int32_t>::max()) const;
     [[nodiscard]] std::optional<LogEntry> latest(const Sql& condition) const;
+    [[nodiscard]] Neighbours loads_around(Instant time) const;
+    // The times at which the last load, if there were several, rejected nothing.
+    [[nodiscard]] std::set<Instant> times_loaded_whole() const;
     [[nodiscard]] int64_t last_id() const;
     [[nodiscard]] std::vector<std::string> journal_extras(int64_t load_id) const;
     // The key after which new ones start, given the table's highest. Only emptying the table frees keys, as with

@@ -16,15 +16,21 @@ std::vector<Registration> select_registrations(Session& session, int64_t format,
     std::string name;
     std::string arguments;
     std::string awaited;
+    bool is_restated = false;
+    const Sql has_restated = R"(
+        EXISTS (SELECT 1 FROM scd.Loads AS l
+            WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL))";
     session.each({{"DimensionId", &next.id},
                   {"Name", &name},
                   {"Revision", &next.revision},
                   {"Definition", &arguments},
                   {"AwaitedColumns", &awaited},
                   {"AwaitedSince", &next.awaited_since},
-                  {"Layout", &next.layout}},
-                 sql::lines({"scd.Dimensions", sql::where(condition), "ORDER BY LowerName"}), [&] {
+                  {"Layout", &next.layout},
+                  {format > 1 ? sql::choose(has_restated, 1, 0) : 0, &is_restated}},
+                 sql::lines({"scd.Dimensions AS d", sql::where(condition), "ORDER BY LowerName"}), [&] {
                      next.definition = Definition::from_stored(name, read_arguments(arguments));
+                     next.definition.is_restated = is_restated;
                      next.awaited_columns = parse_names(awaited);
                      found.push_back(next);
                  });
@@ -64,6 +70,10 @@ Registration require_registration(Session& session, std::string_view name) {
                        : "EXEC scd.ShowDimensions lists them.");
 }
 
+std::vector<Registration> chosen_registrations(Session& session, std::string_view name) {
+    return name.empty() ? list_registrations(session) : std::vector{require_registration(session, name)};
+}
+
 Registration reread_registration(Session& session, const Registration& earlier) {
     std::vector<Registration> found = select_registrations(session, earlier.format, "DimensionId = " + Sql(earlier.id));
     return !found.empty() && found[0].name() == earlier.name() ? std::move(found[0])
@@ -94,6 +104,17 @@ void keep_revision(Session& session, const Registration& registration, std::opti
                                                       {"Definition", stored_text(registration.definition)},
                                                       {"DefinedAt", sql::value(to_value(now))},
                                                       {"LoginName", now ? "SUSER_SNAME()" : "NULL"}}));
+}
+
+std::optional<Definition> definition_at(Session& session, const Registration& registration, int64_t revision) {
+    std::string arguments;
+    // A load that refits the side tables counts as a revision, but keeps none.
+    const Sql kept("scd.Revisions WHERE DimensionId = {id} AND Revision <= {revision} ORDER BY Revision DESC",
+                   {{"id", registration.id}, {"revision", revision}});
+    if (!session.read(SelectList{{"Definition", &arguments}}.top(1), kept)) {
+        return std::nullopt;
+    }
+    return Definition::from_stored(registration.name(), read_arguments(arguments));
 }
 
 void delete_registration(Session& session, const Registration& registration) {

@@ -24,12 +24,16 @@ struct Registration {
 std::vector<Registration> list_registrations(Session& session);
 std::optional<Registration> find_registration(Session& session, std::string_view name);
 Registration require_registration(Session& session, std::string_view name);
+// That one, or all if the name is empty.
+std::vector<Registration> chosen_registrations(Session& session, std::string_view name);
 Registration reread_registration(Session& session, const Registration& earlier);
 
 // Gives a new one its id.
 void store_registration(Session& session, Registration& registration);
 // Keeps its present revision for good. Who made it and when is known only if that is `now`.
 void keep_revision(Session& session, const Registration& registration, std::optional<Instant> now);
+// Empty for a revision that format 1 replaced.
+std::optional<Definition> definition_at(Session& session, const Registration& registration, int64_t revision);
 void delete_registration(Session& session, const Registration& registration);
 
 }  // namespace scd

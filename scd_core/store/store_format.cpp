@@ -39,12 +39,12 @@ constexpr SharedTable tables[] = {
      "LoginName {name} NULL",
      "DimensionId, Revision"},
     {"Rejects", 2,
-     "DimensionId int NOT NULL, LoadId int NOT NULL, Member {text} NULL, ColumnName {name} NULL, "
-     "SourceValue {text} NULL, Reason {line} NOT NULL",
+     "DimensionId int NOT NULL, LoadId int NOT NULL, Place int NOT NULL, RejectedAt {time} NOT NULL, Member {text} "
+     "NULL, ColumnName {name} NULL, SourceValue {text} NULL, Reason {text} NOT NULL",
      "", Writers::Loaders, "SELECT, INSERT, UPDATE, DELETE", true},
     {"Failures", 2,
      "DimensionId int NOT NULL, ProcedureName {name} NOT NULL, FailedAt {time} NOT NULL, LoginName {name} NULL, "
-     "RunID {line} NULL, TaskID {line} NULL, ErrorText {text} NULL",
+     "RunID {line} NULL, TaskID {line} NULL, ErrorText {text} NULL, QuotesWarehouse bit NOT NULL",
      "", Writers::Loaders, "SELECT, INSERT, UPDATE, DELETE", true},
 };
 
@@ -194,6 +194,19 @@ Sql may_load(const Sql& table_name) {
         (SELECT HAS_PERMS_BY_NAME({table}, 'OBJECT', 'SELECT')
             + HAS_PERMS_BY_NAME({table}, 'OBJECT', 'UPDATE')) = 2)",
                {{"table", table_name}});
+}
+
+bool may_use(Session& session, const char* table, const Definition& definition) {
+    return !session.dialect().has_logins ||
+           (may_read(session, in_schema(fmt::format("{}View", table))) &&
+            session.number("SELECT " + sql::choose(may_load(sql::value(definition.target.text)), 1, 0)) == 1);
+}
+
+bool may_read(Session& session, const TableName& table) {
+    // Another database would have to be asked itself.
+    return !session.dialect().has_logins || !table.database.empty() ||
+           session.number(Sql("SELECT HAS_PERMS_BY_NAME({table}, 'OBJECT', 'SELECT')",
+                              {{"table", sql::value(table.quoted())}})) == 1;
 }
 
 void require_unused(Session& session, const TableName& name) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scd_core/definition/definition.hpp"
 #include "scd_core/session/session.hpp"
 #include "scd_core/sql/writes.hpp"
 
@@ -19,6 +20,10 @@ Sql guarded(const char* table, const Dialect& dialect);
 
 // True for a login that may read and update the table whose name the expression gives.
 Sql may_load(const Sql& table_name);
+
+// Whether this login may use that name for the dimension's rows.
+bool may_use(Session& session, const char* table, const Definition& definition);
+bool may_read(Session& session, const TableName& table);
 
 // Refuses a name in the scd schema that the site already uses.
 void require_unused(Session& session, const TableName& name);

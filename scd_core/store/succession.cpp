@@ -67,7 +67,10 @@ void register_dimension(Session& session, const Binding& binding, Registration& 
 void forget_dimension(Session& session, const Registration& registration) {
     drop_side_tables(session, registration.definition);
     delete_registration(session, registration);
-    session.execute("DELETE FROM scd.Facts WHERE DimensionId = " + Sql(registration.id));
+    for (const char* table : {"Facts", "Rejects", "Failures"}) {
+        session.execute(
+            Sql("DELETE FROM scd.{table} WHERE DimensionId = {id}", {{"table", table}, {"id", registration.id}}));
+    }
 }
 
 }  // namespace scd

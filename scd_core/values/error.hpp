@@ -21,6 +21,8 @@ public:
     int number;
 };
 
+// Not a number of SQL Server's: the text is ours, but it quotes values, so it must stay out of the log too.
+inline constexpr int error_with_values = -1;
 inline constexpr int deadlock_error = 1205;
 inline constexpr int lock_timeout_error = 1222;
 
@@ -34,6 +36,11 @@ class Cancelled : public Error {
 public:
     Cancelled() : Error("The call was cancelled.") {}
 };
+
+// After these nothing more can run on the warehouse.
+inline bool ends_the_call(const std::exception& error) {
+    return dynamic_cast<const ConnectionLost*>(&error) != nullptr || dynamic_cast<const Cancelled*>(&error) != nullptr;
+}
 
 template <typename... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> text, Args&&... args) {

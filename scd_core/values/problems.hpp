@@ -20,6 +20,7 @@ public:
 
     // Runs `step`, and notes an Error that it throws as a problem of the parameter.
     void guard(std::string_view parameter, const std::function<void()>& step);
+    [[nodiscard]] bool empty() const { return problems_.empty(); }
     void throw_if_any() const;
 
 private:

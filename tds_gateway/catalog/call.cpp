@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scd_core/session/session.hpp"
 #include "scd_core/values/error.hpp"
 #include "scd_core/values/text.hpp"
 #include "tds_gateway/catalog/binding.hpp"
@@ -62,6 +63,9 @@ bool is_sites_own(const std::string& procedure, int64_t object_id, const CallCon
 CallResult run_call(const Call& call, const CallContext& context) {
     const Procedure procedure = find_procedure(call.procedure);
     const Binding binding = bind(procedure, call.arguments);
+    if (context.on_run_id) {
+        context.on_run_id(binding.arguments.text("RunID").substr(0, longest_label));
+    }
     if (!binding.problems.empty()) {
         fail("scd.{}: {} See EXEC scd.Help '{}'.", procedure.name, join(binding.problems, " "), procedure.name);
     }

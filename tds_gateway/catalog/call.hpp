@@ -31,6 +31,7 @@ struct CallContext {
     // Connects on first use, so that scd.Help and a bad argument need no warehouse.
     std::function<Warehouse&()> warehouse;
     StepListener on_step;
+    std::function<void(const std::string& run_id)> on_run_id;  // may be empty
     // If not empty, why a call that would write is refused.
     std::string refuse_writes;
     // The result of scd.Status.

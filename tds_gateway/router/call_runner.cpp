@@ -106,12 +106,14 @@ void CallRunner::execute(const ProcedureName& name, std::span<Actual> arguments,
     require_room_for_counts(arguments);
     const auto start = std::chrono::steady_clock::now();
     catalog::CallContext context = context_of(caller_);
+    auto last_heard = start;
+    context.on_run_id = [&](const std::string& run_id) { caller_.observer.run_named(run_id); };
     context.on_step = [&](std::string_view step) {
         caller_.observer.step_began(step);
-        const auto elapsed = std::chrono::steady_clock::now() - start;
-        if (elapsed >= caller_.quiet_time) {
+        if (const auto now = std::chrono::steady_clock::now(); now - last_heard >= caller_.quiet_time) {
+            last_heard = now;
             reply_.progress(
-                fmt::format("scd.{}: {} (after {} s)", name.procedure, step, elapsed / std::chrono::seconds(1)));
+                fmt::format("scd.{}: {} (after {} s)", name.procedure, step, (now - start) / std::chrono::seconds(1)));
         }
     };
     if (caller_.is_linked_server && tds::split_headers(request_.payload).transaction != 0) {

@@ -13,6 +13,7 @@ class CallObserver {
 public:
     virtual ~CallObserver() = default;
     virtual void call_began(const std::string& database, const std::string& procedure) = 0;
+    virtual void run_named(const std::string& run_id) = 0;
     virtual void step_began(std::string_view step) = 0;
     // `failure` is null after a success.
     virtual void call_ended(const std::exception* failure) = 0;

@@ -14,6 +14,9 @@ namespace {
 // The warehouse's words may quote any value of any table.
 std::string safe_to_log(const std::exception& failure) {
     const auto* refusal = dynamic_cast<const WarehouseError*>(&failure);
+    if (refusal != nullptr && refusal->number == error_with_values) {
+        return "The error quotes values, so only the caller and scd.ShowFailures get its text.";
+    }
     return refusal != nullptr ? fmt::format("Warehouse error {}. Only the caller gets its text.", refusal->number)
                               : failure.what();
 }
@@ -35,6 +38,11 @@ Activity::Member::~Member() {
 void Activity::Member::call_began(const std::string& database, const std::string& procedure) {
     const std::lock_guard lock(activity_.mutex_);
     activity_.running_[connection_] = {login_, database, "scd." + procedure};
+}
+
+void Activity::Member::run_named(const std::string& run_id) {
+    const std::lock_guard lock(activity_.mutex_);
+    activity_.running_[connection_].run_id = run_id;
 }
 
 void Activity::Member::step_began(std::string_view step) {
@@ -60,7 +68,8 @@ void Activity::Member::call_ended(const std::exception* failure) {
                                                 : "failed"},
                  {"milliseconds", elapsed / 1ms},
                  {"error", failure != nullptr ? safe_to_log(*failure) : ""},
-                 {"step", failure != nullptr ? call.step : ""}});
+                 {"step", failure != nullptr ? call.step : ""},
+                 {"run_id", call.run_id}});
 }
 
 std::vector<ResultSet> Activity::Member::status(const std::function<bool()>& sees_all) {

@@ -22,6 +22,7 @@ public:
         Member& operator=(const Member&) = delete;
 
         void call_began(const std::string& database, const std::string& procedure) override;
+        void run_named(const std::string& run_id) override;
         void step_began(std::string_view step) override;
         void call_ended(const std::exception* failure) override;
         std::vector<ResultSet> status(const std::function<bool()>& sees_all) override;
@@ -47,6 +48,7 @@ private:
         std::string database;
         std::string procedure;
         std::string step;
+        std::string run_id;
         Clock::time_point start = Clock::now();
     };
 

@@ -13,10 +13,8 @@ EXEC scd.DefineDimension 'My Shop', 'Dim', 'Srcc', 'City', 'Id', @Type1 = 'Phone
     @Deletes = 'TOMBSTONE', @SourceKind = 'FEED', @Map = 'Nothing = 1';
 --! letters, digits
 --! no table or view Srcc
---! City is nvarchar\(20\), not an integer
 --! Phone is already in @Type2
 --! no column Cty. Did you mean City
---! Size is int, not a date
 --! needs @ValidTo
 --! needs @DeletedFlag
 --! needs @ChangeTime
@@ -85,10 +83,10 @@ EXEC scd.LoadShop @AsOf = '2026-01-03';
 GO
 EXEC scd.DropDimension 'Shop', @Execute = 'N';
 EXEC scd.ShowLoads 'Shop', @Top = 3;
---> dimension|load_id|kind|load_time|new_members|new_versions|expired_versions|type1_updates|state|ran_at|login_name|run_id|task_id|milliseconds|milliseconds_by_step
---> Shop|4|load|2026-01-03 00:00:00|0|0|0|1|undoable|*|*|NULL|NULL|*|*
---> Shop|3|load|2026-01-02 00:00:00|0|0|0|0|undone|*|*|NULL|NULL|*|*
---> Shop|2|backfill|*|0|0|0|2|undone|*|*|NULL|NULL|*|*
+--> dimension|load_id|kind|load_time|new_members|new_versions|expired_versions|type1_updates|state|ran_at|login_name|run_id|task_id|milliseconds|milliseconds_by_step|rejected_rows|undone_at|undone_by
+--> Shop|4|load|2026-01-03 00:00:00|0|0|0|1|undoable|*|*|NULL|NULL|*|*|0|NULL|NULL
+--> Shop|3|load|2026-01-02 00:00:00|0|0|0|0|undone|*|*|NULL|NULL|*|*|0|*|*
+--> Shop|2|backfill|*|0|0|0|2|undone|*|*|NULL|NULL|*|*|0|*|*
 GO
 EXEC scd.DropDimension 'Shop';
 SELECT COUNT(*) AS versions FROM dbo.Dim;

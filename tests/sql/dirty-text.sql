@@ -25,27 +25,27 @@ GO
 -- Each of these would convert to the value that is stored, or to NULL.
 UPDATE dbo.Src SET Staff = '12.4' WHERE Id = '1';
 EXEC scd.LoadShop;
---! Staff is smallint.*has a fraction, for Id = '1'
+--! Staff is smallint.*has a fraction, for Id = 1
 GO
 UPDATE dbo.Src SET Staff = '12', Rent = N'9,5' WHERE Id = '1';
 EXEC scd.LoadShop;
---! Rent is money.*has a comma.*Id = '1'
+--! Rent is money.*has a comma.*Id = 1\.
 GO
 UPDATE dbo.Src SET Rent = N'-' WHERE Id = '1';
 EXEC scd.LoadShop;
---! Rent is money.*does not convert.*Id = '1'
+--! Rent is money.*does not convert.*Id = 1\.
 GO
 UPDATE dbo.Src SET Rent = N'9.5', Opened = '10:30' WHERE Id = '1';
 EXEC scd.LoadShop;
---! Opened is date.*does not convert.*Id = '1'
+--! Opened is date.*does not convert.*Id = 1\.
 GO
 UPDATE dbo.Src SET Opened = '25/01/26' WHERE Id = '1';
 EXEC scd.LoadShop;
---! Opened is date.*@DateOrder.*Id = '1'
+--! Opened is date.*@DateOrder.*Id = 1\.
 GO
 UPDATE dbo.Src SET Opened = '1-2-2026' WHERE Id = '1';
 EXEC scd.LoadShop;
---! Opened is date.*@DateOrder.*Id = '1'
+--! Opened is date.*@DateOrder.*Id = 1\.
 GO
 UPDATE dbo.Src SET Opened = '2026-01-25', Id = '01' WHERE Id = '1';
 EXEC scd.LoadShop;

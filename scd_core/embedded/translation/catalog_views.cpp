@@ -73,6 +73,15 @@ ResultSet index_columns(Batch& batch) {
                 FROM keys AS k JOIN main._columns AS c ON c.object = k.id AND c.name = k.name)")};
 }
 
+ResultSet indexes(Batch& batch) {
+    return {{{"object_id", int_type}, {"index_id", int_type}, {"is_unique", bit_type}}, batch.session.database.rows(R"(
+                WITH t AS (SELECT id, schema || '.' || name AS name FROM main._objects WHERE view_query = '')
+                SELECT t.id, 1, 1 FROM t, pragma_table_info(t.name, 'main') AS c WHERE c.pk = 1
+                UNION ALL
+                SELECT t.id, i.seq + 2, i."unique" FROM t, pragma_index_list(t.name, 'main') AS i
+                WHERE i.origin <> 'pk')")};
+}
+
 ResultSet foreign_key_columns(Batch& batch) {
     return {{{"parent_object_id", int_type},
              {"parent_column_id", int_type},
@@ -101,6 +110,7 @@ ResultSet sessions(Batch& batch) {
 
 constexpr std::pair<std::string_view, ResultSet (*)(Batch&)> catalog_views[] = {
     {"columns", columns},
+    {"indexes", indexes},
     {"index_columns", index_columns},
     {"foreign_key_columns", foreign_key_columns},
     {"dm_exec_sessions", sessions},

@@ -6,14 +6,18 @@ GO
 SELECT MAX(Version) FROM scd.Format;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE LowerName = N'shop'
 ORDER BY LowerName;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE DimensionId = 1
 ORDER BY LowerName;
 GO
@@ -24,8 +28,8 @@ GO
 
 INSERT INTO [dbo].[DimShop] ([ShopKey], [ShopNo], [Name], [City], [ValidFrom], [ValidTo], [IsInferred])
 SELECT CAST(-1 AS int) AS [ShopKey], CAST(-1 AS int) AS [ShopNo], N'Unknown' AS [Name], N'Unknown' AS [City],
-    CAST('19000101' AS datetime2(0)) AS [ValidFrom], CAST(NULL AS datetime2(0)) AS [ValidTo],
-    CAST(0 AS bit) AS [IsInferred];
+    CAST(CAST('19000101' AS datetime2(0)) AS datetime2(0)) AS [ValidFrom],
+    CAST(NULL AS datetime2(0)) AS [ValidTo], CAST(CAST(0 AS bit) AS bit) AS [IsInferred];
 GO
 
 SELECT [ShopKey], [ShopNo], [Name], [City], [ValidFrom], [ValidTo], [IsInferred]
@@ -42,22 +46,27 @@ GO
 SELECT MAX(Version) FROM scd.Format;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE LowerName = N'shop'
 ORDER BY LowerName;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE DimensionId = 1
 ORDER BY LowerName;
 GO
 
-SELECT MAX(LoadId), MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
+SELECT MAX(LoadId), MAX(RanAt), MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' THEN LoadTime END),
+    MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
     MAX(CASE WHEN Kind = 'backfill' THEN LastKey END),
     MAX(CASE WHEN UndoneAt IS NULL AND FoundEmptied = 1 THEN LoadId END),
-    MAX(CASE WHEN UndoneAt IS NULL AND LastKey IS NOT NULL THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND NewMembers + NewVersions > 0 THEN LoadId END),
     MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion IS NULL THEN LoadId END),
     MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion > 1 THEN LoadId END),
     MIN(CASE WHEN FormatVersion > 1 THEN KeysAbove END),
@@ -90,7 +99,7 @@ FROM (
                 AND NOT EXISTS (SELECT 1 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t WHERE t.[ShopNo] = f.[ShopNo])) AS members) AS s) AS c;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
     COUNT_BIG(scd_time)
 FROM #scd_rows;
 GO
@@ -100,7 +109,7 @@ INSERT INTO #scd_rows (
 SELECT 1 + ROW_NUMBER() OVER (ORDER BY r.scd_member), r.scd_member, 1, CAST(t.[ValidFrom] AS datetime2(6)),
     CAST(t.[ValidTo] AS datetime2(6)), CAST(t.[ShopKey] AS bigint),
     CASE WHEN t.[ShopNo] IS NOT NULL THEN 1 ELSE 0 END + CASE WHEN t.[ValidTo] IS NULL THEN 2 ELSE 0 END
-    + CASE WHEN t.[ValidTo] IS NULL THEN 4 ELSE 0 END + CASE WHEN t.[IsInferred] = 1 THEN 256 ELSE 0 END,
+    + CASE WHEN t.[ValidTo] IS NULL THEN 4 ELSE 0 END + CASE WHEN t.[IsInferred] = 1 THEN 512 ELSE 0 END,
     t.[ShopNo], t.[City], t.[Name]
 FROM #scd_rows AS r
 JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
@@ -155,7 +164,8 @@ GO
 SELECT TOP (10) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
     Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
 FROM scd.Loads
-WHERE DimensionId = 1 AND UndoneAt IS NULL AND JournalLayout IS NOT NULL
+WHERE DimensionId = 1
+    AND UndoneAt IS NULL AND Kind NOT IN ('erase', 'rename', 'merge') AND JournalLayout IS NOT NULL
 ORDER BY LoadId DESC;
 GO
 
@@ -170,11 +180,11 @@ GO
 INSERT INTO scd.LoadsView (
     DimensionId, LoadId, Kind, Revision, LoadTime, RanAt, LoginName, RunID, TaskID, NewMembers,
     NewVersions, ExpiredVersions, Type1Updates, MemberRows, CurrentRows, Changed, KeysAbove, LastKey,
-    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, FormatVersion,
-    LastDurableKey, Milliseconds, Steps)
+    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, AdoptedUntil,
+    RejectedRows, Restates, FormatVersion, LastDurableKey, Milliseconds, Steps)
 VALUES (1, 2, N'infer', 1, CAST('2026-06-01' AS datetime2(7)), CAST('2026-06-01' AS datetime2(7)),
     SUSER_SNAME(), @RunID, @TaskID, 1, 0, 0, 0, NULL, NULL, 1, 3, 4, N'3a689626', NULL, NULL, NULL,
-    N'----------------------------------------', 0, 2, NULL, @scd_milliseconds, @scd_steps);
+    N'----------------------------------------', 0, NULL, 0, 0, 2, NULL, @scd_milliseconds, @scd_steps);
 GO
 
 CREATE TABLE #scd_spans (
@@ -220,10 +230,15 @@ WHERE CASE WHEN f.[ShopKey] IN (-1) THEN 0 ELSE 1 END = 1
         WHERE scd_d.[ShopKey] = f.[ShopKey] AND scd_d.[ShopNo] = f.[ShopNo]);
 GO
 
-INSERT INTO scd.FactsView (DimensionId, FactTable, FactKey)
-SELECT 1, N'[dbo].[Sales]', N'ShopKey'
-WHERE NOT EXISTS (SELECT 1 FROM scd.Facts
-    WHERE DimensionId = 1 AND FactTable = N'[dbo].[Sales]' AND FactKey = N'ShopKey');
+SELECT TOP (1) 1
+FROM scd.Facts
+WHERE DimensionId = 1 AND FactTable = N'[dbo].[Sales]' AND FactKey = N'ShopKey' AND FactDurableKey = N''
+    AND FactBusinessKey = N'ShopNo' AND FactTime = N'SoldAt';
+GO
+
+INSERT INTO scd.FactsView (
+    DimensionId, FactTable, FactKey, FactDurableKey, FactBusinessKey, FactTime)
+VALUES (1, N'[dbo].[Sales]', N'ShopKey', N'', N'ShopNo', N'SoldAt');
 GO
 
 SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN f.[ShopKey] = -1 THEN 1 END)

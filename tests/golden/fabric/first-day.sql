@@ -50,7 +50,7 @@ CREATE TABLE [scd].[Loads] (
     DimensionId int NOT NULL, LoadId int NOT NULL, Kind varchar(384) NOT NULL, Revision int NOT NULL, LoadTime datetime2(6) NOT NULL, RanAt datetime2(6) NOT NULL, LoginName varchar(384) NULL, RunID varchar(1200) NULL, TaskID varchar(1200) NULL, NewMembers bigint NOT NULL, NewVersions bigint NOT NULL, ExpiredVersions bigint NOT NULL, Type1Updates bigint NOT NULL, MemberRows bigint NULL, CurrentRows bigint NULL, Changed bit NOT NULL, KeysAbove bigint NULL, LastKey bigint NULL, JournalLayout varchar(384) NULL, Watermark varchar(1200) NULL, Backfilled varchar(max) NULL, Milliseconds bigint NOT NULL, Steps varchar(1200) NOT NULL, UndoneAt datetime2(6) NULL,
     UndoneBy varchar(384) NULL, LastDurableKey bigint NULL, JournalExtras varchar(max) NULL,
     MemoryLayout varchar(384) NULL, FoundEmptied bit NULL, FormatVersion int NULL,
-    RejectedRows bigint NULL, Restates bit NULL);
+    RejectedRows bigint NULL, Restates bit NULL, AdoptedUntil datetime2(6) NULL);
 GO
 
 CREATE TABLE [scd].[Facts] (
@@ -63,11 +63,11 @@ CREATE TABLE [scd].[Revisions] (
 GO
 
 CREATE TABLE [scd].[Rejects] (
-    DimensionId int NOT NULL, LoadId int NOT NULL, Member varchar(max) NULL, ColumnName varchar(384) NULL, SourceValue varchar(max) NULL, Reason varchar(1200) NOT NULL);
+    DimensionId int NOT NULL, LoadId int NOT NULL, Place int NOT NULL, RejectedAt datetime2(6) NOT NULL, Member varchar(max) NULL, ColumnName varchar(384) NULL, SourceValue varchar(max) NULL, Reason varchar(max) NOT NULL);
 GO
 
 CREATE TABLE [scd].[Failures] (
-    DimensionId int NOT NULL, ProcedureName varchar(384) NOT NULL, FailedAt datetime2(6) NOT NULL, LoginName varchar(384) NULL, RunID varchar(1200) NULL, TaskID varchar(1200) NULL, ErrorText varchar(max) NULL);
+    DimensionId int NOT NULL, ProcedureName varchar(384) NOT NULL, FailedAt datetime2(6) NOT NULL, LoginName varchar(384) NULL, RunID varchar(1200) NULL, TaskID varchar(1200) NULL, ErrorText varchar(max) NULL, QuotesWarehouse bit NOT NULL);
 GO
 
 DELETE FROM scd.Format;
@@ -132,7 +132,7 @@ GO
 INSERT INTO scd.Dimensions (
     LowerName, DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout, TargetName)
 VALUES (N'shop', 1, N'Shop', 1,
-    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @Noun = N''member'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
+    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @MaxDeletePercent = N''50'', @MaxRejects = N''0'', @Noun = N''member'', @RetentionDays = N''90'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
     N'', 0, N'', N'[dbo].[DimShop]');
 GO
 
@@ -172,14 +172,14 @@ GO
 INSERT INTO scd.Dimensions (
     LowerName, DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout, TargetName)
 VALUES (N'shop', 1, N'Shop', 1,
-    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @Noun = N''member'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
+    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @MaxDeletePercent = N''50'', @MaxRejects = N''0'', @Noun = N''member'', @RetentionDays = N''90'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
     N'', 0, N'2 ef3ffbe3 0e5a6336 b7405f24', N'[dbo].[DimShop]');
 GO
 
 INSERT INTO scd.Revisions (
     DimensionId, Revision, Definition, DefinedAt, LoginName)
 VALUES (1, 1,
-    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @Noun = N''member'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
+    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @MaxDeletePercent = N''50'', @MaxRejects = N''0'', @Noun = N''member'', @RetentionDays = N''90'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
     CAST('2026-06-01' AS datetime2(7)), SUSER_SNAME());
 GO
 
@@ -191,22 +191,27 @@ GO
 SELECT MAX(Version) FROM scd.Format;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE LowerName = N'shop'
 ORDER BY LowerName;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE DimensionId = 1
 ORDER BY LowerName;
 GO
 
-SELECT MAX(LoadId), MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
+SELECT MAX(LoadId), MAX(RanAt), MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' THEN LoadTime END),
+    MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
     MAX(CASE WHEN Kind = 'backfill' THEN LastKey END),
     MAX(CASE WHEN UndoneAt IS NULL AND FoundEmptied = 1 THEN LoadId END),
-    MAX(CASE WHEN UndoneAt IS NULL AND LastKey IS NOT NULL THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND NewMembers + NewVersions > 0 THEN LoadId END),
     MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion IS NULL THEN LoadId END),
     MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion > 1 THEN LoadId END),
     MIN(CASE WHEN FormatVersion > 1 THEN KeysAbove END),
@@ -219,7 +224,7 @@ GO
 SELECT TOP (1) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
     Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
 FROM scd.Loads
-WHERE DimensionId = 1 AND UndoneAt IS NULL AND Kind = 'load'
+WHERE DimensionId = 1 AND UndoneAt IS NULL AND Kind NOT IN ('erase', 'rename', 'merge') AND Kind = 'load'
 ORDER BY LoadId DESC;
 GO
 
@@ -246,7 +251,7 @@ FROM (
         FROM [dbo].[Stage]) AS s) AS c;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
     COUNT_BIG(scd_time)
 FROM #scd_rows;
 GO
@@ -285,7 +290,8 @@ GO
 SELECT TOP (10) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
     Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
 FROM scd.Loads
-WHERE DimensionId = 1 AND UndoneAt IS NULL AND JournalLayout IS NOT NULL
+WHERE DimensionId = 1
+    AND UndoneAt IS NULL AND Kind NOT IN ('erase', 'rename', 'merge') AND JournalLayout IS NOT NULL
 ORDER BY LoadId DESC;
 GO
 
@@ -300,11 +306,11 @@ GO
 INSERT INTO scd.LoadsView (
     DimensionId, LoadId, Kind, Revision, LoadTime, RanAt, LoginName, RunID, TaskID, NewMembers,
     NewVersions, ExpiredVersions, Type1Updates, MemberRows, CurrentRows, Changed, KeysAbove, LastKey,
-    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, FormatVersion,
-    LastDurableKey, Milliseconds, Steps)
+    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, AdoptedUntil,
+    RejectedRows, Restates, FormatVersion, LastDurableKey, Milliseconds, Steps)
 VALUES (1, 1, N'load', 1, CAST('2026-01-02' AS datetime2(7)), CAST('2026-06-01' AS datetime2(7)),
     SUSER_SNAME(), @RunID, @TaskID, 3, 0, 0, 0, 3, 3, 1, 0, 3, N'ef3ffbe3', NULL, NULL, NULL,
-    N'----------------------------------------', 0, 2, NULL, @scd_milliseconds, @scd_steps);
+    N'----------------------------------------', 0, NULL, 0, 0, 2, NULL, @scd_milliseconds, @scd_steps);
 GO
 
 DROP TABLE #scd_rows;

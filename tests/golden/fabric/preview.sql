@@ -6,22 +6,27 @@ GO
 SELECT MAX(Version) FROM scd.Format;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE LowerName = N'shop'
 ORDER BY LowerName;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE DimensionId = 1
 ORDER BY LowerName;
 GO
 
-SELECT MAX(LoadId), MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
+SELECT MAX(LoadId), MAX(RanAt), MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' THEN LoadTime END),
+    MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
     MAX(CASE WHEN Kind = 'backfill' THEN LastKey END),
     MAX(CASE WHEN UndoneAt IS NULL AND FoundEmptied = 1 THEN LoadId END),
-    MAX(CASE WHEN UndoneAt IS NULL AND LastKey IS NOT NULL THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND NewMembers + NewVersions > 0 THEN LoadId END),
     MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion IS NULL THEN LoadId END),
     MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion > 1 THEN LoadId END),
     MIN(CASE WHEN FormatVersion > 1 THEN KeysAbove END),
@@ -34,7 +39,7 @@ GO
 SELECT TOP (1) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
     Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
 FROM scd.Loads
-WHERE DimensionId = 1 AND UndoneAt IS NULL AND Kind = 'load'
+WHERE DimensionId = 1 AND UndoneAt IS NULL AND Kind NOT IN ('erase', 'rename', 'merge') AND Kind = 'load'
 ORDER BY LoadId DESC;
 GO
 
@@ -90,7 +95,7 @@ FROM #scd_keys AS k
 WHERE NOT EXISTS (SELECT 1 FROM #scd_rows AS r WHERE r.k1 = k.k1);
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
     COUNT_BIG(scd_time)
 FROM #scd_rows;
 GO
@@ -101,9 +106,9 @@ SELECT r.scd_kind, r.scd_time, CAST(t.[ValidFrom] AS datetime2(6)), CAST(t.[Vali
     + CASE WHEN (t.[ValidTo] IS NULL OR t.[ValidTo] >= CAST(CAST('9999-12-31' AS datetime2(7)) AS date)) THEN 2 ELSE 0 END
     + CASE WHEN (t.[ValidTo] IS NULL OR t.[ValidTo] >= CAST(CAST('9999-12-31' AS datetime2(7)) AS date)) THEN 4 ELSE 0 END
     + CASE WHEN (t.[City] COLLATE Latin1_General_BIN2 = r.a1_city COLLATE Latin1_General_BIN2
-        OR (t.[City] IS NULL AND r.a1_city IS NULL)) THEN 0 ELSE 2048 END
+        OR (t.[City] IS NULL AND r.a1_city IS NULL)) THEN 0 ELSE 4096 END
     + CASE WHEN (t.[Name] COLLATE Latin1_General_BIN2 = r.a2_name COLLATE Latin1_General_BIN2
-        OR (t.[Name] IS NULL AND r.a2_name IS NULL)) THEN 0 ELSE 4096 END,
+        OR (t.[Name] IS NULL AND r.a2_name IS NULL)) THEN 0 ELSE 8192 END,
     m.scd_kind, m.scd_time, r.scd_member
 FROM #scd_rows AS r
 LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
@@ -156,20 +161,20 @@ WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1
 ORDER BY k1;
 GO
 
-SELECT TOP (10000) r.scd_member, t.[ShopKey], CAST(t.[ValidFrom] AS datetime2(6)), p.scd_end, p.scd_key, r.k1, t.[City],
-    t.[Name], t.[City], t.[Name]
+SELECT TOP (10000) r.scd_member, CAST(t.[ShopKey] AS bigint), CAST(t.[ValidFrom] AS datetime2(6)), p.scd_end, p.scd_key,
+    r.k1, t.[City], t.[Name], t.[City], t.[Name]
 FROM (SELECT scd_key, scd_end FROM #scd_closes) AS p
-JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopKey] = p.scd_key
+JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON p.scd_key = t.[ShopKey]
 JOIN #scd_rows AS r ON t.[ShopNo] = r.k1 AND r.scd_row <= r.scd_member
 ORDER BY r.scd_member;
 GO
 
-SELECT TOP (10000) r.scd_member, t.[ShopKey], COALESCE(p.scd_start, CAST(t.[ValidFrom] AS datetime2(6))),
+SELECT TOP (10000) r.scd_member, CAST(t.[ShopKey] AS bigint), COALESCE(p.scd_start, CAST(t.[ValidFrom] AS datetime2(6))),
     COALESCE(p.scd_end, CAST('9999-12-31' AS datetime2(7))), p.scd_key, r.k1, t.[City], t.[Name],
     CASE WHEN p.scd_type2 IS NULL THEN t.[City] ELSE r.a1_city END,
     CASE WHEN p.scd_type1 IS NULL THEN t.[Name] ELSE r.a2_name END
 FROM #scd_rewrites AS p
-JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopKey] = p.scd_key
+JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON p.scd_key = t.[ShopKey]
 JOIN #scd_rows AS r ON r.scd_row = p.scd_member
 ORDER BY r.scd_member;
 GO
@@ -179,7 +184,7 @@ SELECT TOP (10000) r.scd_member, CAST(NULL AS bigint), p.scd_start,
     r.a1_city, r.a2_name
 FROM #scd_inserts AS p
 JOIN #scd_rows AS r ON r.scd_row = p.scd_member
-LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopKey] = p.scd_key
+LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON p.scd_key = t.[ShopKey]
 ORDER BY r.scd_member;
 GO
 

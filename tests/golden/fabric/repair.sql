@@ -6,14 +6,18 @@ GO
 SELECT MAX(Version) FROM scd.Format;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE LowerName = N'shop'
 ORDER BY LowerName;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE DimensionId = 1
 ORDER BY LowerName;
 GO
@@ -32,7 +36,7 @@ FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 WHERE CASE WHEN t.[ValidTo] IS NULL THEN 1 ELSE 0 END <> CASE WHEN t.[IsCurrent] = 1 THEN 1 ELSE 0 END;
 GO
 
-SELECT TOP (10) t.[ShopKey] AS scd_key, CAST(t.[ValidFrom] AS datetime2(6)) AS scd_start,
+SELECT TOP (10) CAST(t.[ShopKey] AS bigint) AS scd_key, CAST(t.[ValidFrom] AS datetime2(6)) AS scd_start,
     CAST(t.[ValidTo] AS datetime2(6)), t.[ShopNo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 WHERE CASE WHEN t.[ValidTo] IS NULL THEN 1 ELSE 0 END <> CASE WHEN t.[IsCurrent] = 1 THEN 1 ELSE 0 END
@@ -85,7 +89,7 @@ GO
 SELECT COUNT_BIG(*)
 FROM (SELECT t.*, COUNT(*) OVER (PARTITION BY t.[ShopKey]) AS scd_uses
     FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t) AS t
-WHERE t.[ShopKey] IS NOT NULL AND t.scd_uses > 1;
+WHERE (t.[ShopKey] IS NOT NULL AND t.scd_uses > 1);
 GO
 
 /* EXEC scd.RepairDimension @Dimension = 'Shop', @Execute = 'Y' */
@@ -96,14 +100,18 @@ GO
 SELECT MAX(Version) FROM scd.Format;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE LowerName = N'shop'
 ORDER BY LowerName;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE DimensionId = 1
 ORDER BY LowerName;
 GO
@@ -139,10 +147,11 @@ JOIN #scd_rekeyed AS r ON t.[ShopNo] = r.[ShopNo]
         AND t.[ShopKey] = r.[ShopKey];
 GO
 
-SELECT MAX(LoadId), MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
+SELECT MAX(LoadId), MAX(RanAt), MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' THEN LoadTime END),
+    MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
     MAX(CASE WHEN Kind = 'backfill' THEN LastKey END),
     MAX(CASE WHEN UndoneAt IS NULL AND FoundEmptied = 1 THEN LoadId END),
-    MAX(CASE WHEN UndoneAt IS NULL AND LastKey IS NOT NULL THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND NewMembers + NewVersions > 0 THEN LoadId END),
     MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion IS NULL THEN LoadId END),
     MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion > 1 THEN LoadId END),
     MIN(CASE WHEN FormatVersion > 1 THEN KeysAbove END),
@@ -199,10 +208,10 @@ FROM (
             SELECT t.[ShopNo] AS k1
             FROM (SELECT t.*, COUNT(*) OVER (PARTITION BY t.[ShopKey]) AS scd_uses
                 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t) AS t
-            WHERE t.[ShopKey] IS NOT NULL AND t.scd_uses > 1) AS members) AS s) AS c;
+            WHERE (t.[ShopKey] IS NOT NULL AND t.scd_uses > 1)) AS members) AS s) AS c;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
     COUNT_BIG(scd_time)
 FROM #scd_rows;
 GO
@@ -262,7 +271,8 @@ GO
 SELECT TOP (10) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
     Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
 FROM scd.Loads
-WHERE DimensionId = 1 AND UndoneAt IS NULL AND JournalLayout IS NOT NULL
+WHERE DimensionId = 1
+    AND UndoneAt IS NULL AND Kind NOT IN ('erase', 'rename', 'merge') AND JournalLayout IS NOT NULL
 ORDER BY LoadId DESC;
 GO
 
@@ -277,11 +287,11 @@ GO
 INSERT INTO scd.LoadsView (
     DimensionId, LoadId, Kind, Revision, LoadTime, RanAt, LoginName, RunID, TaskID, NewMembers,
     NewVersions, ExpiredVersions, Type1Updates, MemberRows, CurrentRows, Changed, KeysAbove, LastKey,
-    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, FormatVersion,
-    LastDurableKey, Milliseconds, Steps)
+    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, AdoptedUntil,
+    RejectedRows, Restates, FormatVersion, LastDurableKey, Milliseconds, Steps)
 VALUES (1, 2, N'repair', 1, CAST('2026-06-01' AS datetime2(7)), CAST('2026-06-01' AS datetime2(7)),
     SUSER_SNAME(), @RunID, @TaskID, 0, 0, 0, 0, NULL, NULL, 1, NULL, NULL, N'0f83d8b6', NULL, NULL, NULL,
-    N'----------------------------------------', 0, 2, NULL, @scd_milliseconds, @scd_steps);
+    N'----------------------------------------', 0, NULL, 0, 0, 2, NULL, @scd_milliseconds, @scd_steps);
 GO
 
 DROP TABLE #scd_rekeyed;

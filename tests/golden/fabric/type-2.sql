@@ -6,22 +6,27 @@ GO
 SELECT MAX(Version) FROM scd.Format;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE LowerName = N'shop'
 ORDER BY LowerName;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE DimensionId = 1
 ORDER BY LowerName;
 GO
 
-SELECT MAX(LoadId), MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
+SELECT MAX(LoadId), MAX(RanAt), MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' THEN LoadTime END),
+    MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
     MAX(CASE WHEN Kind = 'backfill' THEN LastKey END),
     MAX(CASE WHEN UndoneAt IS NULL AND FoundEmptied = 1 THEN LoadId END),
-    MAX(CASE WHEN UndoneAt IS NULL AND LastKey IS NOT NULL THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND NewMembers + NewVersions > 0 THEN LoadId END),
     MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion IS NULL THEN LoadId END),
     MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion > 1 THEN LoadId END),
     MIN(CASE WHEN FormatVersion > 1 THEN KeysAbove END),
@@ -34,7 +39,7 @@ GO
 SELECT TOP (1) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
     Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
 FROM scd.Loads
-WHERE DimensionId = 1 AND UndoneAt IS NULL AND Kind = 'load'
+WHERE DimensionId = 1 AND UndoneAt IS NULL AND Kind NOT IN ('erase', 'rename', 'merge') AND Kind = 'load'
 ORDER BY LoadId DESC;
 GO
 
@@ -92,7 +97,7 @@ FROM (
         FROM [dbo].[Stage]) AS s
     WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.k1 = s.k1)
     UNION ALL
-    SELECT 1, NULL, NULL, k1, CAST(NULL AS varchar(50)), CAST(NULL AS varchar(50))
+    SELECT 4, NULL, NULL, k1, CAST(NULL AS varchar(50)), CAST(NULL AS varchar(50))
     FROM #scd_keys
     GROUP BY k1
     HAVING MIN(scd_absent) > 0) AS c;
@@ -102,7 +107,7 @@ FROM #scd_keys AS k
 WHERE NOT EXISTS (SELECT 1 FROM #scd_rows AS r WHERE r.k1 = k.k1);
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
     COUNT_BIG(scd_time)
 FROM #scd_rows;
 GO
@@ -112,9 +117,9 @@ SELECT r.scd_kind, r.scd_time, CAST(t.[ValidFrom] AS datetime2(6)), CAST(t.[Vali
     CASE WHEN t.[ShopNo] IS NOT NULL THEN 1 ELSE 0 END + CASE WHEN t.[ValidTo] IS NULL THEN 2 ELSE 0 END
     + CASE WHEN t.[IsCurrent] = 1 THEN 4 ELSE 0 END
     + CASE WHEN (t.[City] COLLATE Latin1_General_BIN2 = r.a1_city COLLATE Latin1_General_BIN2
-        OR (t.[City] IS NULL AND r.a1_city IS NULL)) THEN 0 ELSE 2048 END
+        OR (t.[City] IS NULL AND r.a1_city IS NULL)) THEN 0 ELSE 4096 END
     + CASE WHEN (t.[Name] COLLATE Latin1_General_BIN2 = r.a2_name COLLATE Latin1_General_BIN2
-        OR (t.[Name] IS NULL AND r.a2_name IS NULL)) THEN 0 ELSE 4096 END,
+        OR (t.[Name] IS NULL AND r.a2_name IS NULL)) THEN 0 ELSE 8192 END,
     r.scd_member
 FROM #scd_rows AS r
 LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
@@ -242,7 +247,8 @@ GO
 SELECT TOP (10) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
     Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
 FROM scd.Loads
-WHERE DimensionId = 1 AND UndoneAt IS NULL AND JournalLayout IS NOT NULL
+WHERE DimensionId = 1
+    AND UndoneAt IS NULL AND Kind NOT IN ('erase', 'rename', 'merge') AND JournalLayout IS NOT NULL
 ORDER BY LoadId DESC;
 GO
 
@@ -265,11 +271,11 @@ GO
 INSERT INTO scd.LoadsView (
     DimensionId, LoadId, Kind, Revision, LoadTime, RanAt, LoginName, RunID, TaskID, NewMembers,
     NewVersions, ExpiredVersions, Type1Updates, MemberRows, CurrentRows, Changed, KeysAbove, LastKey,
-    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, FormatVersion,
-    LastDurableKey, Milliseconds, Steps)
+    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, AdoptedUntil,
+    RejectedRows, Restates, FormatVersion, LastDurableKey, Milliseconds, Steps)
 VALUES (1, 2, N'load', 1, CAST('2026-01-06' AS datetime2(7)), CAST('2026-06-01' AS datetime2(7)),
     SUSER_SNAME(), @RunID, @TaskID, 0, 1, 2, 1, 4, 2, 1, 3, 4, N'0f83d8b6', NULL, NULL, NULL,
-    N'----------------------------------------', 0, 2, NULL, @scd_milliseconds, @scd_steps);
+    N'----------------------------------------', 0, NULL, 0, 0, 2, NULL, @scd_milliseconds, @scd_steps);
 GO
 
 DROP TABLE #scd_rows;
@@ -287,14 +293,18 @@ GO
 SELECT MAX(Version) FROM scd.Format;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE LowerName = N'shop'
 ORDER BY LowerName;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE DimensionId = 1
 ORDER BY LowerName;
 GO
@@ -302,7 +312,7 @@ GO
 SELECT TOP (1) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
     Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
 FROM scd.Loads
-WHERE DimensionId = 1 AND UndoneAt IS NULL AND Changed = 1
+WHERE DimensionId = 1 AND UndoneAt IS NULL AND Kind NOT IN ('erase', 'rename', 'merge') AND Changed = 1
 ORDER BY LoadId DESC;
 GO
 
@@ -318,17 +328,21 @@ CREATE TABLE #scd_images (
     [iscurrent_004883e9] bit NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
 GO
 
-INSERT INTO #scd_images
-SELECT [scd_load], [scd_image], [scd_key], [scd_end], [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
-    [validfrom_9941b1ff], [validto_e3e89db4], [iscurrent_004883e9]
+INSERT INTO #scd_images (
+    [scd_load], [scd_image], [scd_key], [scd_end], [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    [validfrom_9941b1ff], [validto_e3e89db4], [iscurrent_004883e9])
+SELECT [scd_load],
+    CASE WHEN scd_image = 2 AND scd_key <= 4 AND scd_key > 3 AND scd_key <> -1 THEN 8 ELSE [scd_image] END,
+    [scd_key], [scd_end], [shopno_2e95f265], [city_756bfb58], [name_7b5683c4], [validfrom_9941b1ff],
+    [validto_e3e89db4], [iscurrent_004883e9]
 FROM [scd].[JournalView_Shop]
 WHERE scd_load = 2;
 GO
 
 SELECT DISTINCT TOP (11) j.[shopno_2e95f265] AS k1
-FROM (SELECT * FROM #scd_images WHERE scd_image IN (2, 3)) AS j
-LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopKey] = j.scd_key
-WHERE CASE WHEN t.[ShopKey] IS NOT NULL AND t.[ShopNo] = j.[shopno_2e95f265]
+FROM (SELECT * FROM #scd_images WHERE scd_image IN (2, 8, 3)) AS j
+LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON j.scd_key = t.[ShopKey]
+WHERE CASE WHEN t.[ShopNo] IS NOT NULL AND t.[ShopNo] = j.[shopno_2e95f265]
     AND (t.[City] COLLATE Latin1_General_BIN2 = CAST(j.[city_756bfb58] AS nvarchar(max)) COLLATE Latin1_General_BIN2
         OR (t.[City] IS NULL AND j.[city_756bfb58] IS NULL))
     AND (t.[Name] COLLATE Latin1_General_BIN2 = CAST(j.[name_7b5683c4] AS nvarchar(max)) COLLATE Latin1_General_BIN2
@@ -342,16 +356,12 @@ ORDER BY k1;
 GO
 
 SELECT DISTINCT TOP (11) t.[ShopNo] AS k1
-FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-WHERE t.[ShopKey] IN (
-    SELECT t.[ShopKey]
-    FROM (SELECT * FROM #scd_images WHERE scd_image IN (1, 3)) AS j
-    JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS o ON o.[ShopKey] = j.scd_key
-    JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON o.[ShopNo] = t.[ShopNo]
-    WHERE (j.[validto_e3e89db4] IS NULL OR j.[validto_e3e89db4] >= CAST('9999-12-31' AS datetime2(7)))
-        AND CASE WHEN o.[ValidTo] IS NULL THEN 0 ELSE 1 END = 1 AND t.[ValidTo] IS NULL
-    EXCEPT
-    SELECT scd_key FROM #scd_images)
+FROM (SELECT * FROM #scd_images WHERE scd_image IN (1, 3)) AS j
+JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS o ON j.scd_key = o.[ShopKey]
+JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON o.[ShopNo] = t.[ShopNo]
+WHERE (j.[validto_e3e89db4] IS NULL OR j.[validto_e3e89db4] >= CAST('9999-12-31' AS datetime2(7)))
+    AND CASE WHEN o.[ValidTo] IS NULL THEN 0 ELSE 1 END = 1 AND t.[ValidTo] IS NULL
+    AND NOT EXISTS (SELECT 1 FROM #scd_images AS i WHERE i.scd_key = t.[ShopKey])
 ORDER BY k1;
 GO
 
@@ -359,12 +369,11 @@ SELECT FactTable, FactKey
 FROM scd.Facts WHERE DimensionId = 1;
 GO
 
-SELECT COUNT_BIG(CASE WHEN scd_image = 2 AND scd_key <= 4 AND scd_key > 3 AND scd_key <> -1 THEN 1 END),
-    COUNT_BIG(CASE WHEN scd_image IN (1, 3) THEN 1 END)
+SELECT COUNT_BIG(CASE WHEN scd_image = 8 THEN 1 END), COUNT_BIG(CASE WHEN scd_image IN (1, 3) THEN 1 END)
 FROM #scd_images;
 GO
 
-DELETE FROM [dbo].[DimShop] WHERE [ShopKey] <= 4 AND [ShopKey] > 3 AND [ShopKey] <> -1;
+DELETE t FROM [dbo].[DimShop] AS t WHERE t.[ShopKey] <= 4 AND t.[ShopKey] > 3 AND t.[ShopKey] <> -1;
 GO
 
 UPDATE t
@@ -385,5 +394,5 @@ GO
 
 UPDATE scd.LoadsView
 SET UndoneAt = CAST('2026-06-01' AS datetime2(7)), UndoneBy = SUSER_SNAME(), JournalLayout = NULL
-WHERE DimensionId = 1 AND LoadId >= 2 AND UndoneAt IS NULL;
+WHERE DimensionId = 1 AND LoadId >= 2 AND UndoneAt IS NULL AND Kind NOT IN ('erase', 'rename', 'merge');
 GO

@@ -6,22 +6,27 @@ GO
 SELECT MAX(Version) FROM scd.Format;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE LowerName = N'shop'
 ORDER BY LowerName;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE DimensionId = 1
 ORDER BY LowerName;
 GO
 
-SELECT MAX(LoadId), MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
+SELECT MAX(LoadId), MAX(RanAt), MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' THEN LoadTime END),
+    MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
     MAX(CASE WHEN Kind = 'backfill' THEN LastKey END),
     MAX(CASE WHEN UndoneAt IS NULL AND FoundEmptied = 1 THEN LoadId END),
-    MAX(CASE WHEN UndoneAt IS NULL AND LastKey IS NOT NULL THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND NewMembers + NewVersions > 0 THEN LoadId END),
     MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion IS NULL THEN LoadId END),
     MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion > 1 THEN LoadId END),
     MIN(CASE WHEN FormatVersion > 1 THEN KeysAbove END),
@@ -35,7 +40,7 @@ GO
 SELECT TOP (1) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
     Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
 FROM scd.Loads
-WHERE DimensionId = 1 AND UndoneAt IS NULL AND Kind = 'load'
+WHERE DimensionId = 1 AND UndoneAt IS NULL AND Kind NOT IN ('erase', 'rename', 'merge') AND Kind = 'load'
 ORDER BY LoadId DESC;
 GO
 
@@ -102,7 +107,7 @@ FROM (
         FROM [dbo].[Stage]) AS s
     WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.k1 = s.k1)
     UNION ALL
-    SELECT 1, NULL, NULL, k1, CAST(NULL AS varchar(50)), CAST(NULL AS varchar(50)), CAST(NULL AS varchar(50))
+    SELECT 4, NULL, NULL, k1, CAST(NULL AS varchar(50)), CAST(NULL AS varchar(50)), CAST(NULL AS varchar(50))
     FROM #scd_keys
     GROUP BY k1
     HAVING MIN(scd_absent) > 0) AS c;
@@ -112,7 +117,7 @@ FROM #scd_keys AS k
 WHERE NOT EXISTS (SELECT 1 FROM #scd_rows AS r WHERE r.k1 = k.k1);
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
     COUNT_BIG(scd_time)
 FROM #scd_rows;
 GO
@@ -129,7 +134,7 @@ SELECT 3 + ROW_NUMBER() OVER (ORDER BY r.scd_member), r.scd_member, 1, CAST(t.[V
     CAST(t.[ValidTo] AS datetime2(6)), CAST(t.[ShopKey] AS bigint), CAST(t.[Version] AS bigint),
     CAST(t.[Shop] AS bigint),
     CASE WHEN t.[ShopNo] IS NOT NULL THEN 1 ELSE 0 END + CASE WHEN t.[ValidTo] IS NULL THEN 2 ELSE 0 END
-    + CASE WHEN t.[ValidTo] IS NULL THEN 4 ELSE 0 END + CASE WHEN t.[IsDeleted] = 1 THEN 128 ELSE 0 END,
+    + CASE WHEN t.[ValidTo] IS NULL THEN 4 ELSE 0 END + CASE WHEN t.[IsDeleted] = 1 THEN 256 ELSE 0 END,
     t.[ShopNo], t.[City], t.[Name], t.[CityNow], t.[OldCity]
 FROM #scd_rows AS r
 JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
@@ -164,14 +169,13 @@ GO
 INSERT INTO #scd_inserts VALUES (NULL, 1, 1, '2026-01-06', 1, 0, 0, 0, 2, 1, 1, 1, 4), (NULL, 3, 3, '2026-01-06', 2, 1, 0, 1, 2, 3, 6, 6, -6);
 GO
 
-SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN t.[ValidTo] IS NULL THEN 1 END)
-FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
-GO
-
 SELECT COUNT_BIG(*)
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-WHERE t.[ValidTo] IS NULL
-    AND CASE WHEN CASE WHEN t.[IsDeleted] = 1 THEN 0 ELSE 1 END = 1 AND t.[ShopNo] IS NOT NULL THEN 0 ELSE 1 END = 1;
+WHERE t.[ValidTo] IS NULL AND t.[ShopNo] IS NOT NULL AND CASE WHEN t.[IsDeleted] = 1 THEN 0 ELSE 1 END = 1;
+GO
+
+SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN t.[ValidTo] IS NULL THEN 1 END)
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
 SELECT DISTINCT TOP (11) r.k1 AS k1
@@ -275,7 +279,8 @@ GO
 SELECT TOP (10) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
     Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
 FROM scd.Loads
-WHERE DimensionId = 1 AND UndoneAt IS NULL AND JournalLayout IS NOT NULL
+WHERE DimensionId = 1
+    AND UndoneAt IS NULL AND Kind NOT IN ('erase', 'rename', 'merge') AND JournalLayout IS NOT NULL
 ORDER BY LoadId DESC;
 GO
 
@@ -302,11 +307,11 @@ GO
 INSERT INTO scd.LoadsView (
     DimensionId, LoadId, Kind, Revision, LoadTime, RanAt, LoginName, RunID, TaskID, NewMembers,
     NewVersions, ExpiredVersions, Type1Updates, MemberRows, CurrentRows, Changed, KeysAbove, LastKey,
-    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, FormatVersion,
-    LastDurableKey, Milliseconds, Steps)
+    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, AdoptedUntil,
+    RejectedRows, Restates, FormatVersion, LastDurableKey, Milliseconds, Steps)
 VALUES (1, 2, N'load', 1, CAST('2026-01-06' AS datetime2(7)), CAST('2026-06-01' AS datetime2(7)),
     SUSER_SNAME(), @RunID, @TaskID, 0, 2, 2, 2, 5, 3, 1, 3, 5, N'62270219', NULL, NULL, NULL,
-    N'----------------------------------------', 0, 2, 3, @scd_milliseconds, @scd_steps);
+    N'----------------------------------------', 0, NULL, 0, 0, 2, 3, @scd_milliseconds, @scd_steps);
 GO
 
 DROP TABLE #scd_rows;

@@ -50,7 +50,7 @@ CREATE TABLE [scd].[Loads] (
     DimensionId int NOT NULL, LoadId int NOT NULL, Kind nvarchar(128) NOT NULL, Revision int NOT NULL, LoadTime datetime2(7) NOT NULL, RanAt datetime2(7) NOT NULL, LoginName nvarchar(128) NULL, RunID nvarchar(400) NULL, TaskID nvarchar(400) NULL, NewMembers bigint NOT NULL, NewVersions bigint NOT NULL, ExpiredVersions bigint NOT NULL, Type1Updates bigint NOT NULL, MemberRows bigint NULL, CurrentRows bigint NULL, Changed bit NOT NULL, KeysAbove bigint NULL, LastKey bigint NULL, JournalLayout nvarchar(128) NULL, Watermark nvarchar(400) NULL, Backfilled nvarchar(max) NULL, Milliseconds bigint NOT NULL, Steps nvarchar(400) NOT NULL, UndoneAt datetime2(7) NULL,
     UndoneBy nvarchar(128) NULL, LastDurableKey bigint NULL, JournalExtras nvarchar(max) NULL,
     MemoryLayout nvarchar(128) NULL, FoundEmptied bit NULL, FormatVersion int NULL,
-    RejectedRows bigint NULL, Restates bit NULL,
+    RejectedRows bigint NULL, Restates bit NULL, AdoptedUntil datetime2(7) NULL,
     PRIMARY KEY (DimensionId, LoadId));
 GO
 
@@ -65,11 +65,11 @@ CREATE TABLE [scd].[Revisions] (
 GO
 
 CREATE TABLE [scd].[Rejects] (
-    DimensionId int NOT NULL, LoadId int NOT NULL, Member nvarchar(max) NULL, ColumnName nvarchar(128) NULL, SourceValue nvarchar(max) NULL, Reason nvarchar(400) NOT NULL);
+    DimensionId int NOT NULL, LoadId int NOT NULL, Place int NOT NULL, RejectedAt datetime2(7) NOT NULL, Member nvarchar(max) NULL, ColumnName nvarchar(128) NULL, SourceValue nvarchar(max) NULL, Reason nvarchar(max) NOT NULL);
 GO
 
 CREATE TABLE [scd].[Failures] (
-    DimensionId int NOT NULL, ProcedureName nvarchar(128) NOT NULL, FailedAt datetime2(7) NOT NULL, LoginName nvarchar(128) NULL, RunID nvarchar(400) NULL, TaskID nvarchar(400) NULL, ErrorText nvarchar(max) NULL);
+    DimensionId int NOT NULL, ProcedureName nvarchar(128) NOT NULL, FailedAt datetime2(7) NOT NULL, LoginName nvarchar(128) NULL, RunID nvarchar(400) NULL, TaskID nvarchar(400) NULL, ErrorText nvarchar(max) NULL, QuotesWarehouse bit NOT NULL);
 GO
 
 DELETE FROM scd.Format;
@@ -134,7 +134,7 @@ GO
 INSERT INTO scd.Dimensions (
     LowerName, DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout, TargetName)
 VALUES (N'shop', 1, N'Shop', 1,
-    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @Noun = N''member'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
+    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @MaxDeletePercent = N''50'', @MaxRejects = N''0'', @Noun = N''member'', @RetentionDays = N''90'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
     N'', 0, N'', N'[dbo].[DimShop]');
 GO
 
@@ -178,14 +178,14 @@ GO
 INSERT INTO scd.Dimensions (
     LowerName, DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout, TargetName)
 VALUES (N'shop', 1, N'Shop', 1,
-    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @Noun = N''member'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
+    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @MaxDeletePercent = N''50'', @MaxRejects = N''0'', @Noun = N''member'', @RetentionDays = N''90'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
     N'', 0, N'2 bac8b25d 0e5a6336 a757047f', N'[dbo].[DimShop]');
 GO
 
 INSERT INTO scd.Revisions (
     DimensionId, Revision, Definition, DefinedAt, LoginName)
 VALUES (1, 1,
-    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @Noun = N''member'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
+    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @MaxDeletePercent = N''50'', @MaxRejects = N''0'', @Noun = N''member'', @RetentionDays = N''90'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
     CAST('2026-06-01' AS datetime2(7)), SUSER_SNAME());
 GO
 
@@ -197,22 +197,27 @@ GO
 SELECT MAX(Version) FROM scd.Format;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE LowerName = N'shop'
 ORDER BY LowerName;
 GO
 
-SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout
-FROM scd.Dimensions
+SELECT DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout,
+    CASE WHEN EXISTS (SELECT 1 FROM scd.Loads AS l
+        WHERE l.DimensionId = d.DimensionId AND l.Restates = 1 AND l.UndoneAt IS NULL) THEN 1 ELSE 0 END
+FROM scd.Dimensions AS d
 WHERE DimensionId = 1
 ORDER BY LowerName;
 GO
 
-SELECT MAX(LoadId), MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
+SELECT MAX(LoadId), MAX(RanAt), MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' THEN LoadTime END),
+    MIN(CASE WHEN LastKey IS NOT NULL THEN COALESCE(KeysAbove, 0) END),
     MAX(CASE WHEN Kind = 'backfill' THEN LastKey END),
     MAX(CASE WHEN UndoneAt IS NULL AND FoundEmptied = 1 THEN LoadId END),
-    MAX(CASE WHEN UndoneAt IS NULL AND LastKey IS NOT NULL THEN LoadId END),
+    MAX(CASE WHEN UndoneAt IS NULL AND NewMembers + NewVersions > 0 THEN LoadId END),
     MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion IS NULL THEN LoadId END),
     MAX(CASE WHEN UndoneAt IS NULL AND Kind = 'load' AND FormatVersion > 1 THEN LoadId END),
     MIN(CASE WHEN FormatVersion > 1 THEN KeysAbove END),
@@ -225,7 +230,7 @@ GO
 SELECT TOP (1) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
     Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
 FROM scd.Loads
-WHERE DimensionId = 1 AND UndoneAt IS NULL AND Kind = 'load'
+WHERE DimensionId = 1 AND UndoneAt IS NULL AND Kind NOT IN ('erase', 'rename', 'merge') AND Kind = 'load'
 ORDER BY LoadId DESC;
 GO
 
@@ -252,7 +257,7 @@ FROM (
         FROM [dbo].[Stage]) AS s) AS c;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
     COUNT_BIG(scd_time)
 FROM #scd_rows;
 GO
@@ -286,7 +291,8 @@ GO
 SELECT TOP (10) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
     Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
 FROM scd.Loads
-WHERE DimensionId = 1 AND UndoneAt IS NULL AND JournalLayout IS NOT NULL
+WHERE DimensionId = 1
+    AND UndoneAt IS NULL AND Kind NOT IN ('erase', 'rename', 'merge') AND JournalLayout IS NOT NULL
 ORDER BY LoadId DESC;
 GO
 
@@ -301,11 +307,11 @@ GO
 INSERT INTO scd.LoadsView (
     DimensionId, LoadId, Kind, Revision, LoadTime, RanAt, LoginName, RunID, TaskID, NewMembers,
     NewVersions, ExpiredVersions, Type1Updates, MemberRows, CurrentRows, Changed, KeysAbove, LastKey,
-    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, FormatVersion,
-    LastDurableKey, Milliseconds, Steps)
+    JournalLayout, Watermark, Backfilled, JournalExtras, MemoryLayout, FoundEmptied, AdoptedUntil,
+    RejectedRows, Restates, FormatVersion, LastDurableKey, Milliseconds, Steps)
 VALUES (1, 1, N'load', 1, CAST('2026-01-02' AS datetime2(7)), CAST('2026-06-01' AS datetime2(7)),
     SUSER_SNAME(), @RunID, @TaskID, 3, 0, 0, 0, 3, 3, 1, 0, 3, N'bac8b25d', NULL, NULL, NULL,
-    N'----------------------------------------', 0, 2, NULL, @scd_milliseconds, @scd_steps);
+    N'----------------------------------------', 0, NULL, 0, 0, 2, NULL, @scd_milliseconds, @scd_steps);
 GO
 
 DROP TABLE #scd_rows;

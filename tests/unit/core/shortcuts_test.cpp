@@ -67,7 +67,8 @@ std::string load(ObservedWarehouse& warehouse, const Way& way, int today) {
     call.allows_mass_delete = true;
     call.options.shortcuts = way.shortcuts;
     Session session(warehouse, {});
-    const Report report = session.transact(true, [&] { return load_in_transaction(session, call); });
+    Violations violations;
+    const Report report = session.transact(true, [&] { return load_in_transaction(session, call, violations); });
     return fmt::format("{}\n{}\n{}", join(report.outputs, "|", to_text),
                        warehouse.dump(fmt::format("SELECT SK, Id, City, Tier, Phone, Mood, Born, OldCity, Starts, "
                                                   "Ends, Latest, Gone, Guessed, Number, Durable FROM dbo.{}",
