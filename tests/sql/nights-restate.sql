@@ -2,7 +2,7 @@
 CREATE TABLE dbo.Src (Id int, Name varchar(9), City varchar(9), At date);
 CREATE TABLE dbo.Dim (SK int IDENTITY(1,1) PRIMARY KEY, Id int, Name varchar(9), City varchar(9));
 CREATE TABLE dbo.Control (SK int NOT NULL, Id int, Starts date, Ends date, IsCurrent bit);
-CREATE TABLE dbo.Sales (Id int, Sold date, ShopKey int);
+CREATE TABLE dbo.Sales (Id int, Sold date, shopkey int);
 GO
 CREATE VIEW dbo.Shops AS
 SELECT d.Id, d.Name, d.City, c.Starts, c.Ends, c.IsCurrent FROM dbo.Dim AS d JOIN dbo.Control AS c ON c.SK = d.SK
@@ -17,7 +17,7 @@ DELETE FROM dbo.Src;
 INSERT INTO dbo.Src VALUES (1, 'New', 'Bern', '2026-01-25'), (2, 'Two', 'Pisa', '2026-01-26');
 EXEC scd.LoadShop @AsOf = '2026-01-30';
 INSERT INTO dbo.Sales (Id, Sold) VALUES (1, '2026-01-15'), (1, '2026-01-28');
-EXEC scd.AssignFactKeys 'Shop', 'Sales', 'ShopKey', 'Id', 'Sold';
+EXEC scd.AssignFactKeys 'Shop', 'Sales', 'shopkey', 'Id', 'Sold';
 DELETE FROM dbo.Src;
 INSERT INTO dbo.Src VALUES (1, 'Mid', 'Riga', '2026-01-10'), (2, 'Zwei', 'Rome', '2026-01-11');
 GO
@@ -44,9 +44,9 @@ SELECT * FROM dbo.Shops ORDER BY Id, Starts;
 GO
 -- The message counts the facts, and its call moves the one that is now wrong.
 EXEC scd.LoadShop @AsOf = '2026-01-15', @Restate = 'Y', @Output = 'NONE';
---: 1 rows of dbo.Sales.ShopKey point at versions that this changes, or at the unknown member. Key them again: EXEC scd.AssignFactKeys 'Shop', @Fact = N'[dbo].[Sales]', @FactKey = N'[ShopKey]', @FactBusinessKey = N'Id', @FactTime = N'Sold';
+--: 1 rows of dbo.Sales.shopkey point at versions that this changes, or at the unknown member. Key them again: EXEC scd.AssignFactKeys 'Shop', @Fact = N'[dbo].[Sales]', @FactKey = N'[shopkey]', @FactBusinessKey = N'Id', @FactTime = N'Sold';
 GO
-EXEC scd.AssignFactKeys 'Shop', @Fact = N'[dbo].[Sales]', @FactKey = N'[ShopKey]', @FactBusinessKey = N'Id',
+EXEC scd.AssignFactKeys 'Shop', @Fact = N'[dbo].[Sales]', @FactKey = N'[shopkey]', @FactBusinessKey = N'Id',
     @FactTime = N'Sold';
 --> fact_rows|keys_changed|unknown_rows
 --> 2|1|0
