@@ -43,9 +43,15 @@ bool BusinessKey::can_be_indexed() const {
 
 SqlList BusinessKey::typed(std::string_view parameter, const std::string& text) const {
     // A key of one column may itself hold commas and quotes.
-    Row values = size() == 1 ? Row{text} : parse_constants(text);
+    Row values{text};
+    try {
+        values = size() == 1 ? values : parse_constants(text);
+    } catch (const Error&) {
+        values.clear();
+    }
     if (values.size() != size()) {
-        fail("@{} needs one value for each of {}.", parameter, join(columns, ", ", &Input::name));
+        fail("@{} needs one value for each of {}. Put a value that holds a comma or a quote in quotes, as in SQL.",
+             parameter, join(columns, ", ", &Input::name));
     }
     for (size_t at = 0; at < size(); ++at) {
         const std::string word = to_text(values[at]);

@@ -47,19 +47,20 @@ private:
         for (const auto& [cause, reason] : check.conversion.causes) {
             Fault fault{.column = check.column, .reason = fmt::format("{} {}.", check.subject, reason)};
             int64_t count = 0;
-            BadRow row;
+            Row member;
+            Value value;
             SelectList columns{{"COUNT_BIG(*) OVER ()", &count},
-                               {sql::as(sql::readable(check.value).sql, "scd_value"), &row.value}};
+                               {sql::as(sql::readable(check.value).sql, "scd_value"), &value}};
             size_t place = 0;
             const auto named = [&](const Sql& value) { return sql::as(value, sql::numbered("scd_k", ++place)); };
             const SqlList named_key = sql::each(key, named);
             const Sql order =
                 sql::list(key, [at = size_t{0}](const Sql& /*value*/) mutable { return sql::numbered("scd_k", ++at); });
-            session_.each(
-                columns.add_all(named_key, row.key).top(listed_),
-                rows_where({sql::all_of(unexplained), cause}).add_line("ORDER BY " + order), [&] {
-                    fault.rows.push_back({row.key, is_null(row.value) ? Value() : shortened(to_text(row.value))});
-                });
+            session_.each(columns.add_all(named_key, member).top(listed_),
+                          rows_where({sql::all_of(unexplained), cause}).add_line("ORDER BY " + order), [&] {
+                              fault.rows.push_back(
+                                  {member, is_null(value) ? std::nullopt : std::optional(shortened(to_text(value)))});
+                          });
             if (count > 0) {
                 fault.message =
                     fmt::format("{} {}, for {}. Rows: {}.{} Correct the source, or change the column or {}.",
@@ -73,11 +74,11 @@ private:
 
     // Only of the members that the message names, so that an erasure can find them.
     std::string values_of(const Fault& fault) {
-        if (is_null(fault.rows[0].value)) {
+        if (!fault.rows[0].value) {
             return "";
         }
-        faults_.quote_values = true;
-        const auto quoted = [](const BadRow& row) { return "'" + to_text(row.value) + "'"; };
+        faults_.error_number = error_with_values;
+        const auto quoted = [](const BadRow& row) { return "'" + row.value.value_or("") + "'"; };
         return fmt::format(" Values: {}.",
                            join(std::span(fault.rows).first(std::min(fault.rows.size(), members_shown)), "; ", quoted));
     }

@@ -1,5 +1,6 @@
 #include "scd_core/pipeline/checks.hpp"
 
+#include "scd_core/definition/placeholder.hpp"
 #include "scd_core/definition/versions.hpp"
 
 namespace scd {
@@ -37,13 +38,16 @@ public:
         for (const Input* input : binding_.inputs_of(Type2)) {
             order.push_back(sql::list(sql::exact_order(input->operand("t"))));
         }
+        const bool can_be_erased =
+            std::ranges::any_of(binding_.inputs_of(Type2), [](const Input* input) { return input->follows.empty(); });
         const Sql labelled =
             with(in_effect_, {Sql("DENSE_RANK() OVER (PARTITION BY {member} ORDER BY {order}) AS scd_label",
                                   {{"member", member()}, {"order", sql::list(order)}})});
         return where(
             with(labelled, {sql::as(binding_.along_member("LAG(t.scd_label)"), "scd_prior_label"),
                             sql::as(binding_.along_member(sql::call("LAG", {tick(ValidTo)})), "scd_prior_end")}),
-            sql::all_of({"t.scd_label = t.scd_prior_label", joins("t.scd_prior_end", tick(ValidFrom))}));
+            sql::all_of({"t.scd_label = t.scd_prior_label", joins("t.scd_prior_end", tick(ValidFrom)),
+                         sql::only_if(can_be_erased, sql::is_not(is_erased()))}));
     }
 
     [[nodiscard]] Sql stale_hashes() const {
@@ -97,6 +101,18 @@ public:
 
 private:
     static Sql as_bit(const Sql& condition) { return sql::choose(condition, 1, 0); }
+    // As scd.EraseMember leaves a version by default.
+    [[nodiscard]] Sql is_erased() const {
+        return sql::all_of(binding_.inputs_of(Type2), [](const Input* input) {
+            return sql::only_if(
+                input->follows.empty(),
+                input->nullable
+                    ? input->in("t") + " IS NULL"
+                    : sql::same(input->operand("t"),
+                                sql::operand(sql::cast(placeholder_for(*input, false), input->type), *input)));
+        });
+    }
+
     [[nodiscard]] Sql member() const { return sql::list(binding_.key.in("t")); }
 
     [[nodiscard]] Sql tick(Role date) const {

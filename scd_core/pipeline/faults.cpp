@@ -40,8 +40,8 @@ void Faults::throw_if_over(std::optional<int64_t> limit) const {
         // First, since a long error is cut.
         text = fmt::format("Bad rows: {}, and @MaxRejects allows {}.\n{}", rows, *limit, text);
     }
-    if (quote_values) {
-        throw WarehouseError(error_with_values, text);
+    if (error_number != 0) {
+        throw WarehouseError(error_number, text);
     }
     throw Error(text);
 }
@@ -61,13 +61,14 @@ std::vector<Reject> Faults::rejects(const BusinessKey& key) const {
     return all;
 }
 
-void Faults::tell(const std::string& dimension, bool are_stored, Report& report) const {
+void Faults::tell(const std::string& shown_by, Report& report) const {
     if (rows == 0) {
         return;
     }
     report.messages.push_back(
-        are_stored ? fmt::format("Rows rejected: {}. EXEC scd.ShowRejects '{}' lists them.", rows, dimension)
-                   : fmt::format("Rows that would be rejected: {}.\n{}", rows, join(kinds, "\n", &Fault::message)));
+        !shown_by.empty()
+            ? fmt::format("Rows rejected: {}. EXEC scd.ShowRejects {} lists them.", rows, shown_by)
+            : fmt::format("Rows that would be rejected: {}.\n{}", rows, join(kinds, "\n", &Fault::message)));
     if (hold_deletes_back) {
         report.messages.emplace_back(
             "A rejected row has no sound key, and may be that of any absent member. So absent members are not deleted "

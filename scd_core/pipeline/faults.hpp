@@ -12,7 +12,7 @@ namespace scd {
 
 struct BadRow {
     Row key;
-    Value value;  // as text; NULL also where no one value is at fault
+    std::optional<std::string> value;  // empty also where no one value is at fault
 };
 
 struct Fault {
@@ -29,7 +29,7 @@ struct Faults {
     std::vector<Fault> kinds;
     int64_t rows = 0;  // a row with two faults counts once, and so does a member that is refused whole
     bool are_rejectable = true;
-    bool quote_values = false;
+    int error_number = 0;            // not 0 if a message quotes values, or the warehouse
     bool hold_deletes_back = false;  // a bad key may be any absent member's
 
     // The limit is empty for a call that rejects nothing.
@@ -37,7 +37,8 @@ struct Faults {
 
     // By member.
     [[nodiscard]] std::vector<Reject> rejects(const BusinessKey& key) const;
-    void tell(const std::string& dimension, bool are_stored, Report& report) const;
+    // `shown_by` is the arguments of scd.ShowRejects, or empty in a preview.
+    void tell(const std::string& shown_by, Report& report) const;
 };
 
 }  // namespace scd

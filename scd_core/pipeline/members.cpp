@@ -11,8 +11,8 @@ namespace scd {
 namespace {
 
 // Bits of one integer, which is cheaper to send than a column for each.
-enum Flag : int64_t { Exists = 1, Open = 2, Flagged = 4, Stale = 8, BadDay = 16 };
-constexpr int64_t flag_of(Role role) { return int64_t{32} << role; }
+enum Flag : int64_t { Exists = 1, Open = 2, Flagged = 4, Stale = 8, BadDay = 16, AtHorizon = 32, Settled = 64 };
+constexpr int64_t flag_of(Role role) { return int64_t{128} << role; }
 constexpr int64_t differs_in(Group group) { return flag_of(role_count) << group; }
 
 constexpr int64_t lowest_special_looking_key = -99;
@@ -87,6 +87,8 @@ Version MemberReader::version() const {
                     .stale = has(Stale),
                     .numbers = stored_.numbers,
                     .is_adopted = start <= log_.adopted_until};
+    version.is_at_horizon = has(AtHorizon);
+    version.is_settled = has(Settled);
     version.has_bad_day = has(BadDay);
     if (binding_.identity.is_numbered) {
         version.id = stored_.key ? std::optional(VersionId{*stored_.key}) : std::nullopt;
@@ -109,8 +111,12 @@ Version MemberReader::version() const {
 
 Sql MemberReader::memory_of_member() const {
     return sql::as(memory_of(binding_), "m") + " ON " +
-           sql::all_of({are_equal(binding_.key.slots_in("m"), binding_.key.slots_in("r")),
-                        sql::only_if(log_.fresh_start > 0, "m.scd_load >= " + Sql(log_.fresh_start))});
+           sql::all_of({are_equal(binding_.key.slots_in("m"), binding_.key.slots_in("r")), memory_is_valid(),
+                        horizons_ ? horizons_->is_recalled() : Sql()});
+}
+
+Sql MemberReader::memory_is_valid() const {
+    return sql::only_if(log_.fresh_start > 0, "m.scd_load >= " + Sql(log_.fresh_start));
 }
 
 void MemberReader::gather(SelectList columns, const Sql& from, const std::function<void(Member&)>& add,
@@ -198,11 +204,18 @@ void MemberReader::by_comparison(Recall recall, const MemberConsumer& consume) {
     gather(columns, from, add, consume);
 }
 
-int64_t MemberReader::add_versions(int64_t rows) {
+int64_t MemberReader::add_versions(int64_t rows, const Sql& is_wanted) {
+    const Sql place = !horizons_
+                          ? Sql()
+                          : sum_of({sql::choose(horizons_->starts("="), AtHorizon, 0),
+                                    sql::choose(sql::any_of({horizons_->starts("<"),
+                                                             sql::subquery("h.scd_member > 0 AND " +
+                                                                           binding_[ValidFrom]->in("t") + " IS NULL")}),
+                                                Settled, 0)});
     sql::Settings columns{{"scd_row", rows + Sql(" + ROW_NUMBER() OVER (ORDER BY r.scd_member)")},
                           {"scd_member", "r.scd_member"},
                           {"scd_part", Part::Version}};
-    for (const VersionColumn& column : version_columns({})) {
+    for (const VersionColumn& column : version_columns(place)) {
         columns.push_back({column.in_captured_rows, column.of_version});
     }
     for (const Input* input : binding_.inputs()) {
@@ -215,11 +228,13 @@ int64_t MemberReader::add_versions(int64_t rows) {
         sql::insert_rows("#scd_rows", columns,
                          Sql(R"(
                              #scd_rows AS r
-                             JOIN {versions} AS t ON {is_same_member}
-                             WHERE {is_first_row})",
+                                 {horizons}
+                                 JOIN {versions} AS t ON {is_same_member}
+                                 WHERE {is_wanted})",
                              {{"versions", binding_.versions()},
                               {"is_same_member", are_equal(binding_.key.in("t"), binding_.key.slots_in("r"))},
-                              {"is_first_row", is_first_row_of_member}})));
+                              {"horizons", sql::only_if(horizons_.has_value(), Horizons::join())},
+                              {"is_wanted", sql::all_of({is_first_row_of_member, is_wanted})}})));
 }
 
 int64_t MemberReader::add_remembered(int64_t rows) {
@@ -235,9 +250,10 @@ int64_t MemberReader::add_remembered(int64_t rows) {
     if (remembers_ends(binding_)) {
         columns.push_back({"scd_end", "m.scd_end"});
     }
-    return session_.execute(sql::insert_rows(
-        "#scd_rows", columns,
-        sql::lines({"#scd_rows AS r", "JOIN " + memory_of_member(), sql::where(is_first_row_of_member)})));
+    return session_.execute(
+        sql::insert_rows("#scd_rows", columns,
+                         sql::lines({"#scd_rows AS r", sql::only_if(horizons_.has_value(), Horizons::join()),
+                                     "JOIN " + memory_of_member(), sql::where(is_first_row_of_member)})));
 }
 
 // Empty if the group has nothing to tell apart. A feed's untracked values are labelled too, since an event that differs
@@ -255,7 +271,11 @@ Sql MemberReader::label_of(Group group, Recall recall) const {
 }
 
 int64_t MemberReader::add_stored_rows(int64_t captured_rows, Recall recall) {
-    const int64_t rows = captured_rows + add_versions(captured_rows);
+    int64_t rows =
+        captured_rows + add_versions(captured_rows, sql::only_if(horizons_.has_value(), Horizons::reads_all_versions));
+    if (horizons_) {
+        rows += add_versions(rows, sql::all_of({Horizons::reads_later_versions, horizons_->starts(">=")}));
+    }
     return rows + (recall == Recall::Memory ? add_remembered(rows) : 0);
 }
 

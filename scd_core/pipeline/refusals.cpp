@@ -6,6 +6,7 @@
 #include <span>
 
 #include "scd_core/definition/versions.hpp"
+#include "scd_core/pipeline/capture.hpp"
 #include "scd_core/values/text.hpp"
 
 namespace scd {
@@ -126,38 +127,65 @@ void in_lists(std::span<const int64_t> members, Use use) {
 void Refusals::add(int64_t member, const Refusal& refusal) {
     Kind& kind = kinds_.try_emplace(refusal.reason, Kind{refusal}).first->second;
     ++kind.count;
-    // A member with a higher number has no source row to reject.
-    kind.is_rejectable = kind.is_rejectable && is_sources_fault(refusal.reason) && member <= captured_rows_;
-    if (std::ssize(kind.members) < std::max<int64_t>(listed_, members_shown + 1)) {
-        kind.members.push_back(member);
+    // A member with a higher number has no source row to reject. A feed's other events can do without the bad ones.
+    const bool is_rejectable = is_sources_fault(refusal.reason) && member <= captured_rows_;
+    const bool keeps_member = is_rejectable && binding_.definition.is_feed() && !refusal.rows.empty();
+    const size_t rejects = keeps_member ? refusal.rows.size() : 1;
+    kind.rejects += is_rejectable ? static_cast<int64_t>(rejects) : 0;
+    if (std::ssize(kind.members) < std::max<int64_t>(listed_, members_shown + 1) ||
+        (is_rejectable && kind.rejects <= listed_)) {
+        kind.members.insert(kind.members.end(), rejects, member);
+        if (keeps_member) {
+            kind.events.insert(kind.events.end(), refusal.rows.begin(), refusal.rows.end());
+        } else {
+            kind.whole_members.push_back(member);
+        }
     }
     if (kind.surrogate_keys.size() <= members_shown) {
         kind.surrogate_keys.push_back(static_cast<int64_t>(refusal.id));
     }
 }
 
-void Refusals::report(Session& session, const Binding& binding, Faults& faults) const {
+void Refusals::report(Session& session, Faults& faults) const {
     for (const auto& [reason, kind] : kinds_) {
-        Fault fault{.reason = describe(kind.first, binding, "this member", {})};
+        const bool loses_events = binding_.definition.is_feed() && !kind.whole_members.empty();
+        Fault fault{.reason = describe(kind.first, binding_, "this member", {}) +
+                              (loses_events ? " All of its events were set aside." : "")};
+        std::map<int64_t, Row> keys;
+        int64_t number = 0;
         Row key;
         in_lists(kind.members, [&](const Sql& members) {
-            session.each(SelectList().add_all(binding.key.slots_in("r"), key),
-                         "#scd_rows AS r WHERE r.scd_row IN " + members + " ORDER BY r.scd_row",
-                         [&] { fault.rows.push_back({key}); });
+            session.each(SelectList{{"r.scd_row", &number}}.add_all(binding_.key.slots_in("r"), key),
+                         "#scd_rows AS r WHERE r.scd_row IN " + members, [&] { keys[number] = key; });
         });
+        for (const auto& [member, values] : keys) {
+            fault.rows.push_back({values});
+        }
         fault.message =
             fmt::format("{} Members: {}.",
-                        describe(kind.first, binding, fault.members(binding.key), kind.surrogate_keys), kind.count);
+                        describe(kind.first, binding_, fault.members(binding_.key), kind.surrogate_keys), kind.count);
+        fault.rows.clear();
+        for (const int64_t member : kind.members) {
+            if (member <= captured_rows_) {
+                fault.rows.push_back({keys[member]});
+            }
+        }
         faults.kinds.push_back(std::move(fault));
-        faults.rows += kind.count;
-        faults.are_rejectable = faults.are_rejectable && kind.is_rejectable;
+        faults.rows += kind.rejects;
+        // A cycle is broken by rejecting those of its members that have a source row.
+        faults.are_rejectable =
+            faults.are_rejectable && kind.rejects >= (reason == Refusal::Reason::Cycle ? 1 : kind.count);
     }
 }
 
 void Refusals::set_aside(Session& session) const {
     for (const auto& [reason, kind] : kinds_) {
-        in_lists(kind.members,
+        in_lists(kind.whole_members,
                  [&](const Sql& members) { session.execute("DELETE FROM #scd_rows WHERE scd_member IN " + members); });
+        in_lists(kind.events, [&](const Sql& rows) {
+            session.execute(Sql("UPDATE #scd_rows SET scd_part = {unobserved} WHERE scd_row IN {rows}",
+                                {{"unobserved", Part::Unobserved}, {"rows", rows}}));
+        });
     }
 }
 

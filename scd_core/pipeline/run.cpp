@@ -13,6 +13,9 @@
 namespace scd {
 namespace {
 
+// Until then a member has too little history for a horizon to repay its statements.
+constexpr int64_t loads_worth_horizons = 4;
+
 void keep_side_tables_fitting(Session& session, const Binding& binding, Registration& registration) {
     try {
         if (fit_side_tables(session, binding, registration, Fit::DefinedColumns)) {
@@ -129,6 +132,13 @@ std::optional<Plan> Run::plan_by_member(const Reading& reading, const Captured& 
                           !captured.has_repeated_keys && !captured.has_former_rows && policy.lanes.empty() &&
                           !needs_stored_values(binding_, task.recall);
     MemberReader reader(session_, reading, history, policy);
+    // A lane's value may come from any earlier event.
+    const bool has_horizons = options_.shortcuts.finds_horizons && task.planner == plan_feed && binding_[ValidFrom] &&
+                              history.last_id >= loads_worth_horizons && captured.rows > 0 && policy.lanes.empty() &&
+                              !captured.has_former_rows;
+    if (has_horizons) {
+        reader.find_horizons();
+    }
     int64_t rows = captured.rows + add_unobserved_members(session_, reading, captured.rows);
     rows = compares || rows == 0 ? rows : reader.add_stored_rows(rows, task.recall);
     MemberWriter writer(reading, compares ? ValueRows::FirstOfMember : ValueRows::NamedByEdit, last_issued, rows);
@@ -136,7 +146,7 @@ std::optional<Plan> Run::plan_by_member(const Reading& reading, const Captured& 
         faults.throw_if_over(task.max_rejects);
         return writer.finish(session_);
     }
-    Refusals refusals(task.max_rejects.value_or(0), captured.rows);
+    Refusals refusals(binding_, task.max_rejects.value_or(0), captured.rows);
     const Follower::Listener listener{
         [&](int64_t number, const Member& member, MemberPlan& planned) { writer.add(number, member, planned); },
         [&](int64_t number, const Refusal& refusal) { refusals.add(number, refusal); }};
@@ -162,12 +172,15 @@ std::optional<Plan> Run::plan_by_member(const Reading& reading, const Captured& 
         reader.by_rank(task.recall, plan_member);
     }
     follower.finish();
-    refusals.report(session_, binding_, faults);
+    refusals.report(session_, faults);
     faults.throw_if_over(task.max_rejects);
     if (!refusals.empty()) {
         refusals.set_aside(session_);
         session_.execute(Sql("DELETE FROM #scd_rows WHERE scd_row > {captured}", {{"captured", captured.rows}}));
         forget_parents(session_, reading);
+        if (has_horizons) {
+            session_.drop_temporary("#scd_horizons");
+        }
         entry.counts = {};
         return std::nullopt;
     }

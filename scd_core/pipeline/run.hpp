@@ -12,6 +12,7 @@ struct Shortcuts {
     bool narrows = true;
     bool plans_by_shape = true;
     bool compares_in_warehouse = true;
+    bool finds_horizons = true;
 };
 
 struct RunOptions {

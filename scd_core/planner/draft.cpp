@@ -1,6 +1,7 @@
 #include "scd_core/planner/draft.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "scd_core/planner/previous_values.hpp"
@@ -17,6 +18,20 @@ void refuse_bad_ids(const std::vector<Version>& versions) {
     }
 }
 
+template <typename IsBad>
+void refuse_any(const std::vector<Event>& events, Refusal::Reason reason, IsBad is_bad) {
+    Refusal refusal{reason};
+    for (const Event& event : events) {
+        if (is_bad(event)) {
+            refusal.time = refusal.rows.empty() ? event.time : refusal.time;
+            refusal.rows.push_back(event.values[Untracked].row);
+        }
+    }
+    if (!refusal.rows.empty()) {
+        throw Refusal(refusal);
+    }
+}
+
 // Gives a member's drafts their numbers, in order.
 class Numbering {
 public:
@@ -28,6 +43,11 @@ public:
 
     Numbers number_version(const Draft& draft) {
         Numbers numbers;
+        // The versions before it may not have been read.
+        if (const Version* stored = draft.origin;
+            stored != nullptr && stored->is_at_horizon && !draft.withdrawn && versions_so_far_ == 0) {
+            versions_so_far_ = stored->numbers[VersionNumber].value_or(1) - 1;
+        }
         numbers[VersionNumber] = draft.withdrawn ? number_of_withdrawn(*draft.origin) : ++versions_so_far_;
         numbers[DurableKey] = durable_key_;
         return numbers;
@@ -137,23 +157,20 @@ void settle_events(std::vector<Event>& events, const Policy& policy) {
     const auto place = [](const Event& event) { return std::pair(event.time, event.rank); };
     std::erase_if(events, [](const Event& event) { return event.until && event.until == event.time; });
     std::ranges::stable_sort(events, {}, place);
-    if (!events.empty() && !events.front().time) {
-        throw Refusal{Refusal::Reason::NoTime};
-    }
-    if (!events.empty() && events.back().time > policy.latest_change_time) {
-        throw Refusal{Refusal::Reason::FutureTime, events.back().time};
-    }
-    for (const Event& event : events) {
-        if (event.until && event.until < event.time) {
-            throw Refusal{Refusal::Reason::BackwardRow, event.time};
+    refuse_any(events, Refusal::Reason::NoTime, [](const Event& event) { return !event.time; });
+    refuse_any(events, Refusal::Reason::FutureTime,
+               [&](const Event& event) { return event.time > policy.latest_change_time; });
+    refuse_any(events, Refusal::Reason::BackwardRow,
+               [](const Event& event) { return event.until && event.until < event.time; });
+
+    std::set<std::pair<std::optional<Instant>, int64_t>> disputed;
+    for (size_t at = 1; at < events.size(); ++at) {
+        if (place(events[at - 1]) == place(events[at]) && !agree(events[at - 1], events[at])) {
+            disputed.insert(place(events[at]));
         }
     }
-    const auto is_copy = [&](const Event& kept, const Event& other) {
-        if (place(kept) == place(other) && !agree(kept, other)) {
-            throw Refusal{Refusal::Reason::Duplicate, kept.time};
-        }
-        return place(kept) == place(other);
-    };
+    refuse_any(events, Refusal::Reason::Duplicate, [&](const Event& event) { return disputed.contains(place(event)); });
+    const auto is_copy = [&](const Event& kept, const Event& other) { return place(kept) == place(other); };
     events.erase(std::unique(events.begin(), events.end(), is_copy), events.end());
 }
 

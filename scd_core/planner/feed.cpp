@@ -38,6 +38,23 @@ std::vector<Draft> deal_by_anchor(std::vector<Draft>& versions, const std::vecto
     return withdrawn;
 }
 
+std::vector<Draft> take_settled(std::vector<Draft>& stored) {
+    const auto is_settled = [](const Draft& row) { return row.origin->is_settled; };
+    std::vector<Draft> settled;
+    std::ranges::copy_if(stored, std::back_inserter(settled), is_settled);
+    std::erase_if(stored, is_settled);
+    return settled;
+}
+
+// Nothing but Type 1 values reaches back past the horizon.
+std::vector<Draft> with_settled(std::vector<Draft> drafts, const std::vector<Draft>& settled) {
+    drafts.insert(drafts.begin(), settled.begin(), settled.end());
+    for (size_t at = 0; at < settled.size(); ++at) {
+        drafts[at].values[Type1] = drafts.back().values[Type1];
+    }
+    return drafts;
+}
+
 std::vector<Draft> redraft(const std::vector<Draft>& stored, const std::vector<Draft>& aside, EventHistory& history,
                            const Policy& policy) {
     std::vector<Draft> versions = replay(history.events, stored, policy);
@@ -73,10 +90,12 @@ MemberPlan plan_feed(Member& member, const Policy& policy, Counts& counts) {
     settle_events(member.observed, policy);
     std::vector<Draft> stored = draft_as_stored(member.versions, policy);
     const int64_t mended = mend(stored, policy);
+    const std::vector<Draft> settled = take_settled(stored);
     const std::vector<Draft> aside = set_aside(stored);
     EventHistory history = gather_events(member, stored, policy);
 
-    MemberPlan plan = plan_towards(redraft(stored, aside, history, policy), mended, member, policy, counts);
+    MemberPlan plan =
+        plan_towards(with_settled(redraft(stored, aside, history, policy), settled), mended, member, policy, counts);
     if (!plan.edits.empty() || history.has_news) {
         plan.remember = std::move(history.worth_remembering);
     }

@@ -88,7 +88,7 @@ void derive_ends(EventsByTime& events, const Policy& policy) {
         const KnownEvent& event = each->second;
         if (const auto next = std::next(each); event.until && (next == events.end() || next->first > event.until)) {
             if (event.origin == Origin::New && event.until > policy.latest_change_time) {
-                throw Refusal{Refusal::Reason::FutureEnd, event.until};
+                throw Refusal{Refusal::Reason::FutureEnd, event.until, {}, {event.own_row}};
             }
             events.emplace_hint(next, *event.until, KnownEvent{{EventKind::Delete, event.until}, Origin::Ended});
         }
@@ -227,7 +227,7 @@ EventHistory gather_events(Member& member, const std::vector<Draft>& stored, con
     derive_ends(events.last, policy);
     if (memory_is_stale && !events.last.empty()) {
         const KnownEvent& first = events.last.begin()->second;
-        history.worth_remembering.push_back({EventKind::Forget, first.time, first.values});
+        history.worth_remembering.push_back({EventKind::Forget, time_of_forgetting, first.values});
     }
     sift(events.all(), member, policy, history);
     return history;

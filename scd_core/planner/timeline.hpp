@@ -104,6 +104,9 @@ struct Version {
     bool is_adopted = false;     // no load added it: it was there before, or a backfill split it off
     bool looks_special = false;  // it may be an unknown member that the definition does not know of
     bool has_bad_day = false;    // its start or its end is a number that is no date, so its span is wrong
+    // In a feed that is read from a horizon on: this version holds the first event that was read, or came before it.
+    bool is_at_horizon = false;
+    bool is_settled = false;
     bool is_of_format_1 = false;
     bool misconverted = false;   // it stands for these Type 2 values, but holds them as format 1 converted them
     std::vector<int64_t> links;  // for each followed dimension
@@ -118,6 +121,9 @@ enum class EventKind {
     Forget = 3,      // what was remembered before this describes rows that are gone
     Absent = 4,      // a snapshot has no row for the member; never stored
 };
+
+// A Forget is stored under this time, so that a member's latest time shows whether it has one.
+inline constexpr Instant time_of_forgetting = midnight(9999, 12, 31);
 
 // A row of the source, or one that an earlier load remembered.
 struct Event {
@@ -288,6 +294,7 @@ struct Refusal {
     Reason reason;
     std::optional<Instant> time;
     VersionId id{};
+    std::vector<int64_t> rows;  // the captured rows at fault, if the others could be planned without them
 };
 
 }  // namespace scd

@@ -103,7 +103,8 @@ private:
         const Plan& plan = capture_and_plan();
         refuse_mass_changes(definition_, call_, run_.entry.counts, [&] { return live_members(); });
         Report report = is_last ? summary() : Report();
-        run_.faults.tell(definition_.name, call_.executes(), report);
+        const std::string load_id = is_last ? "" : fmt::format(", @LoadID = {}", run_.entry.id);
+        run_.faults.tell(call_.executes() ? fmt::format("'{}'{}", definition_.name, load_id) : "", report);
         if (restates) {
             name_facts_to_key(session_, registration_.id, binding_, plan, report);
         }
@@ -138,6 +139,14 @@ private:
         Neighbours& neighbours = run_.policy.neighbours = run_.log.loads_around(run_.entry.load_time);
         for (std::optional<Instant>* time : {&neighbours.previous, &neighbours.next}) {
             *time = *time ? std::optional(lagged(**time)) : std::nullopt;
+        }
+        const Grain& grain = binding_.grain;
+        if (!definition_.is_stacked() && neighbours.next &&
+            grain.floor(*neighbours.next) == grain.floor(run_.policy.load_time)) {
+            fail(
+                "The snapshot of {0} is later in the same tick, so it would hide this one. To replace it, pass @AsOf = "
+                "'{0}'.",
+                format_timestamp({run_.log.loads_around(run_.entry.load_time).next.value()}));
         }
     }
 

@@ -94,7 +94,10 @@ public:
         NamedMember member{binding.key.typed(parameter, typed)};
         size_t at = 0;
         const Sql stored = sql::list(binding.key, [&](const Input& column) {
-            return sql::as(sql::cast(member.key[at++], column.type), column.slot);
+            const Sql& given = member.key[at++];
+            const Sql value = sql::cast(given, column.type);
+            return sql::as(column.type.is_text() ? sql::choose(value + " = " + given, value, "NULL") : value,
+                           column.slot);
         });
         Row values;
         session_.query("SELECT " + stored, [&](const Row& row) { values = row; });
@@ -283,6 +286,19 @@ int64_t merge_facts(Session& session, const MemberChange& change, const NamedMem
     return rows;
 }
 
+std::vector<NamedMember> with_those_merged_into_it(Session& session, const MemberChange& change,
+                                                   const NamedMember& member) {
+    const Binding& binding = change.binding;
+    const Sql durable = binding[DurableKey].value().in("t");
+    const Sql is_other =
+        sql::all_of({durable + " IN " + sql::subquery(select(durable, change.versions_of(member))),
+                     are_not_null(binding.key.in("t")), sql::is_not(are_equal(binding.key.in("t"), member.key))});
+    std::vector<NamedMember> members{member};
+    session.query(select("DISTINCT " + sql::list(binding.key.in("t")), versions_where(binding, is_other)),
+                  [&](const Row& key) { members.push_back({binding.key.constants(key)}); });
+    return members;
+}
+
 Report merge_members(Session& session, const MergeCall& call) {
     return session.transact(call.executes(), [&] {
         MemberChange change(session, call, "merge");
@@ -300,10 +316,15 @@ Report merge_members(Session& session, const MergeCall& call) {
         if (!durable_key) {
             fail("The member in @Into has no durable key yet. scd.RepairDimension gives it one.");
         }
-        versions = overwrite_member(session, change.binding, member.key, {{&*durable, *durable_key}}).versions;
+        versions = 0;
+        int64_t facts = 0;
+        for (const NamedMember& each : with_those_merged_into_it(session, change, member)) {
+            versions += overwrite_member(session, change.binding, each.key, {{&*durable, *durable_key}}).versions;
+            facts += merge_facts(session, change, each, *durable_key);
+            session.drop_temporaries();
+        }
         change.require_found("Key", versions);
-        return change.finish(merge_columns(),
-                             {versions, merge_facts(session, change, member, *durable_key), *durable_key}, versions);
+        return change.finish(merge_columns(), {versions, facts, *durable_key}, versions);
     });
 }
 

@@ -33,12 +33,15 @@ LogEntry latest_change(const Log& log, const std::string& dimension) {
 }
 
 // Latest first. Changes are undone in that order, so nothing that ran before a change that stays can go.
-std::vector<LogEntry> entries_after(const Log& log, Instant time, Report& report) {
+std::vector<LogEntry> entries_after(const Log& log, const Definition& definition, Instant time, Report& report) {
     const Sql is_later = "LoadTime > " + Sql(time);
     const std::optional<LogEntry> stays = log.latest("NOT " + is_later);
     const int64_t last_kept = stays ? stays->id : 0;
     const Sql is_beneath = sql::all_of({"LoadId < " + Sql(last_kept), "Changed = 1", is_later});
-    if (const auto load = log.latest(is_beneath + " AND Kind = 'load'")) {
+    // A snapshot that changed nothing still ends one that was restated before it.
+    const Sql is_load_beneath =
+        definition.is_snapshot() ? sql::all_of({"LoadId < " + Sql(last_kept), is_later}) : is_beneath;
+    if (const auto load = log.latest(is_load_beneath + " AND Kind = 'load'")) {
         fail(
             "Load {} is dated {}, but cannot be taken back without load {}, which ran after it and is dated {}. Give "
             "an earlier @BackTo.",
@@ -65,8 +68,9 @@ Report undo_in_transaction(Session& session, const UndoCall& call) {
     const Log log(session, registration);
     Clock clock(session, binding);
     Report report{.results = {{undone_columns()}}};
-    const std::vector<LogEntry> entries = call.back_to ? entries_after(log, clock.on_timeline(*call.back_to), report)
-                                                       : std::vector{latest_change(log, registration.name())};
+    const std::vector<LogEntry> entries =
+        call.back_to ? entries_after(log, registration.definition, clock.on_timeline(*call.back_to), report)
+                     : std::vector{latest_change(log, registration.name())};
     int64_t all_removed = 0;
     int64_t all_restored = 0;
     for (const LogEntry& entry : entries) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "scd_core/definition/versions.hpp"
 
@@ -29,8 +30,13 @@ Report Violations::transact(Session& session, bool commits, const std::function<
                     fmt::format("More than {} members violate constraints, which is too many to reject. {}",
                                 members_shown, error.what()));
             }
-            std::optional<Violator> found = search(session, work);
-            if (!found) {
+            const Search search{session, work, try_.number};
+            const Probe all{try_.load, 1, try_.rows};
+            // With no member at all it may fail too, in the current table.
+            std::optional<Violator> found =
+                try_only(search, {all.load, 1, 0}) == 0 ? find_among(search, all) : std::nullopt;
+            probe_.reset();
+            if (!found || found->key.empty() || !session.can_try_again()) {
                 throw;
             }
             violators_.push_back(std::move(*found));
@@ -38,26 +44,45 @@ Report Violations::transact(Session& session, bool commits, const std::function<
     }
 }
 
-std::optional<Violations::Violator> Violations::search(Session& session, const std::function<Report()>& work) {
-    const int load = try_.load;
-    std::optional<Violator> found;
-    // The members up to `sound` can be written, and those up to `unsound` cannot.
-    for (int64_t sound = -1, unsound = try_.rows + 1; unsound - sound > 1 && session.can_try_again();) {
-        probe_ = {load, sound + (unsound - sound) / 2};
-        try {
-            try_ = {};
-            session.transact(/*commits=*/false, work);
-        } catch (const Error& error) {
-            if (ends_the_call(error)) {
-                throw;
-            }
+int Violations::try_only(const Search& search, const Probe& probe) {
+    probe_ = probe;
+    try_ = {};
+    try {
+        if (search.session.can_try_again()) {
+            search.session.transact(/*commits=*/false, search.work);
         }
-        const bool is_violated = try_.load == load && !try_.violation.empty();
-        (is_violated ? unsound : sound) = probe_->last_member;
-        found = is_violated ? Violator{load, try_.last_key, try_.violation} : found;
+    } catch (const Error& error) {
+        if (ends_the_call(error)) {
+            throw;
+        }
     }
-    probe_.reset();
-    return found && !found->key.empty() && session.can_try_again() ? found : std::nullopt;
+    return try_.load == probe.load ? try_.number : 0;
+}
+
+// Two members that swap a unique value fail when they are parted. So a half that fails is searched, but only the whole
+// call's own error makes a violator.
+std::optional<Violations::Violator> Violations::find_among(const Search& search, const Probe& members) {
+    const int number = try_only(search, members);
+    const auto [load, first, last] = members;
+    if (number == 0 || first >= last) {
+        return number == search.number ? std::optional(Violator{load, try_.last_key, try_.violation}) : std::nullopt;
+    }
+    const int64_t middle = std::midpoint(first, last);
+    std::optional<Violator> found = find_among(search, {load, first, middle});
+    found = found ? found : find_among(search, {load, middle + 1, last});
+    return found || number != search.number ? found : find_last_of_pair(search, members);
+}
+
+// Each is sound alone, but they want the same unique value.
+std::optional<Violations::Violator> Violations::find_last_of_pair(const Search& search, const Probe& members) {
+    std::optional<Violator> found;
+    for (int64_t sound = members.first_member, unsound = members.last_member + 1; unsound - sound > 1;) {
+        const int64_t middle = std::midpoint(sound, unsound);
+        const bool is_violated = try_only(search, {members.load, members.first_member, middle}) == search.number;
+        (is_violated ? unsound : sound) = middle;
+        found = is_violated ? Violator{members.load, try_.last_key, try_.violation} : found;
+    }
+    return found;
 }
 
 void Violations::set_aside(Session& session, const BusinessKey& key, Captured& captured) {
@@ -70,14 +95,16 @@ void Violations::set_aside(Session& session, const BusinessKey& key, Captured& c
             faults.kinds.push_back(
                 {fmt::format("A constraint refuses the rows of {}. {}", key.show(violator.key), violator.error),
                  "",
-                 violator.error,
+                 fmt::format("{} {}", refused_by_constraint, violator.error),
                  {{violator.key}}});
             ++faults.rows;
-            faults.quote_values = captured.has_gaps = true;
+            faults.error_number = violation_errors[0];
+            captured.has_gaps = true;
         }
     }
     if (probe_ && probe_->load == try_.load) {
-        session.execute("DELETE FROM #scd_rows WHERE scd_member > " + Sql(probe_->last_member));
+        session.execute(Sql("DELETE FROM #scd_rows WHERE scd_member < {first} OR scd_member > {last}",
+                            {{"first", probe_->first_member}, {"last", probe_->last_member}}));
         captured.has_gaps = true;
         Row last_key;
         if (session.read(SelectList().add_all(key.slots_in("r"), last_key).top(1),
@@ -92,6 +119,7 @@ void Violations::watch(const std::function<void()>& write) {
         write();
     } catch (const WarehouseError& error) {
         if (!try_.is_written && std::ranges::find(violation_errors, error.number) != violation_errors.end()) {
+            try_.number = error.number;
             try_.violation = error.what();
         }
         throw;

@@ -31,6 +31,7 @@ private:
 
     struct Probe {
         int load = 0;
+        int64_t first_member = 0;
         int64_t last_member = 0;
     };
 
@@ -40,10 +41,20 @@ private:
         int64_t rows = 0;
         Row last_key;
         bool is_written = false;
+        int number = 0;  // of the violation
         std::string violation;
     };
 
-    std::optional<Violator> search(Session& session, const std::function<Report()>& work);
+    struct Search {
+        Session& session;
+        const std::function<Report()>& work;
+        int number;
+    };
+
+    // Returns the number of the violation that those members cause, or 0.
+    int try_only(const Search& search, const Probe& probe);
+    std::optional<Violator> find_among(const Search& search, const Probe& members);
+    std::optional<Violator> find_last_of_pair(const Search& search, const Probe& members);
 
     std::vector<Violator> violators_;
     std::optional<Probe> probe_;

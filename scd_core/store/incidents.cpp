@@ -45,10 +45,10 @@ void store_rejects(Session& session, const Registration& registration, int64_t l
         SqlList rows;
         for (size_t at = first; at < std::min(rejects.size(), first + rows_at_once); ++at) {
             const Reject& reject = rejects[at];
-            rows.push_back(
-                sql::subquery(sql::list({registration.id, load_id, at + 1, "SYSDATETIME()", sql::value(reject.member),
-                                         sql::value(reject.column.empty() ? Value() : reject.column),
-                                         sql::value(reject.value), sql::value(reject.reason)})));
+            rows.push_back(sql::subquery(
+                sql::list({registration.id, load_id, at + 1, "SYSDATETIME()", sql::value(reject.member),
+                           sql::value(reject.column.empty() ? Value() : reject.column),
+                           reject.value ? sql::value(*reject.value) : "NULL", sql::value(reject.reason)})));
         }
         session.execute(Sql(R"(
             INSERT INTO {rejects} (DimensionId, LoadId, Place, RejectedAt, Member, ColumnName, SourceValue, Reason)
@@ -121,6 +121,10 @@ Incidents erase_incidents(Session& session, const Registration& registration, co
                                           is_reject_of(registration, member)),
                           rewrite_errors(session, registration, erased, names_member(member))};
     rewrite_errors(session, registration, erased, "QuotesWarehouse = 1");
+    session.execute(Sql("UPDATE {rejects} SET Reason = {refused} WHERE {is_own} AND CHARINDEX({refused}, Reason) = 1",
+                        {{"rejects", guarded("Rejects", session.dialect())},
+                         {"refused", sql::value(refused_by_constraint)},
+                         {"is_own", is_incident_of(registration)}}));
     return found;
 }
 

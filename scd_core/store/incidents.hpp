@@ -10,10 +10,13 @@
 // scd.Rejects and scd.Failures. Both quote values, so they are read and written through views that guard them.
 namespace scd {
 
+// Begins a reason that goes on in the warehouse's words.
+inline constexpr const char* refused_by_constraint = "A constraint refuses it.";
+
 struct Reject {
     std::string member;  // as BusinessKey::show gives it
     std::string column;
-    Value value;
+    std::optional<std::string> value;
     std::string reason;
 };
 

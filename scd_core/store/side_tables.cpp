@@ -136,7 +136,7 @@ void fit_memory(Session& session, const Binding& binding, int64_t dimension_id, 
         session.drop_temporaries();
     }
     if (binding.dialect.has_indexes && binding.key.can_be_indexed()) {
-        session.execute(Sql("CREATE INDEX IX_Memory_{id} ON {table} ({key})",
+        session.execute(Sql("CREATE INDEX IX_Memory_{id} ON {table} ({key}, scd_time)",
                             {{"id", dimension_id}, {"table", name}, {"key", binding.key.slots()}}));
     }
 }

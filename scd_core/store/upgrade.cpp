@@ -45,6 +45,9 @@ void from_format_1(Session& session, Registration registration) {
     if (const std::optional<Binding> binding = try_to_bind(session, registration.definition)) {
         complete_log_of_format_1(session, registration, *binding);
         fit_side_tables(session, *binding, registration, Fit::AllColumns);
+        session.execute(
+            Sql("UPDATE {memory} SET scd_time = {time} WHERE scd_kind = {forget}",
+                {{"memory", memory_of(*binding)}, {"time", time_of_forgetting}, {"forget", EventKind::Forget}}));
     }
     store_registration(session, registration);
     keep_revision(session, registration, std::nullopt);

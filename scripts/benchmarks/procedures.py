@@ -171,6 +171,53 @@ def busy_member_story(rows: int) -> Iterator[Step]:
     yield dataclasses.replace(facts(rows, 1, first=1), name="one member: as many facts")
 
 
+def nights_story(rows: int) -> Iterator[Step]:
+    changed = len(range(2, rows, 100))
+    yield first_load(rows)
+    yield dataclasses.replace(moves(rows, 4), name="load, 1% changed")
+    missed = moves(rows, 2)
+    yield dataclasses.replace(
+        missed, name="restate, 2% changed", arguments={**missed.arguments, "Restate": "Y"}, expected=2 * changed
+    )
+    spoil = "ALTER TABLE dbo.Src ALTER COLUMN City nvarchar(99); UPDATE dbo.Src SET City = REPLICATE(N'x', 40) WHERE Id % 1000 = 0"
+    yield load("load, 1% changed and 0.1% rejected", 6, changed, spoil, MaxRejects=str(rows // 1000 + 1))
+    yield Step("show loads", "ShowLoads", {"Dimension": "D"}, changed)
+    yield Step("erase", "EraseMember", {"Dimension": "D", "Key": "7"}, 1)
+    yield Step("rename", "RenameMember", {"Dimension": "D", "Key": "7", "To": "-7"}, 1)
+
+
+def kind_story(name: str, options: str, key: str = "int IDENTITY(1,1)", before: str = "") -> Story:
+    def story(rows: int) -> Iterator[Step]:
+        first = first_load(rows, options)
+        prepare = before + first.prepare.replace("SK int IDENTITY(1,1)", f"Link int, SK {key}")
+        yield dataclasses.replace(first, name=f"{name}: first load", prepare=prepare)
+        step = moves(rows, 2)
+        if "SNAPSHOTS" in options:
+            step.prepare += "; UPDATE dbo.Src SET At = '20260102'"
+        if "HISTORY" in options:
+            step.prepare = "INSERT INTO dbo.Src SELECT Id, N'Town', Band, '20260102' FROM dbo.Src WHERE Id % 100 = 2"
+        yield dataclasses.replace(step, name=f"{name}: 1% changed")
+
+    return story
+
+
+BANDS = """CREATE TABLE dbo.BandSrc (Id int); CREATE TABLE dbo.Bands (SK int IDENTITY(1,1), Id int);
+    INSERT INTO dbo.BandSrc VALUES (0), (1), (2), (3), (4), (5), (6);
+GO
+EXEC scd.DefineDimension 'Band', 'Bands', 'BandSrc', 'SK', 'Id'; EXEC scd.LoadBand;
+GO
+"""
+KINDS = [
+    kind_story("integer key", ""),
+    kind_story("GUID key", "", key="uniqueidentifier DEFAULT NEWID()"),
+    kind_story("@KeepWhenNull", ", @KeepWhenNull = 'City'"),
+    kind_story("@Follows another", ", @Follows = 'Link = Band(Band)'", before=BANDS),
+    kind_story("@Follows itself", ", @Follows = 'Link = D(NULLIF(Id / 10, Id))'"),
+    kind_story("SNAPSHOTS", ", @SourceKind = 'SNAPSHOTS', @ChangeTime = 'At'"),
+    kind_story("HISTORY", ", @SourceKind = 'HISTORY', @ChangeTime = 'At'"),
+]
+
+
 def perform(settings: Settings, connection: Connection, step: Step, by_rpc: bool = True) -> float:
     if step.prepare:
         connection.run(step.prepare)
@@ -220,6 +267,33 @@ def shapes(settings: Settings) -> None:
         [10_000, 100_000],
         ["RPC"],
     )
+
+
+def kinds(settings: Settings) -> None:
+    tabulate(settings, "Kinds of table and source", KINDS, [200_000], ["RPC"])
+
+
+def nights(settings: Settings) -> None:
+    tabulate(settings, "Bad nights", [nights_story], [10_000, 1_000_000], ["RPC"])
+
+
+def aging(settings: Settings) -> None:
+    """Each load brings one event for each of the same 1,000 members."""
+    marks = (10, 100, 300)
+    print_header("1,000 feed events, seconds", ["Warehouse", "Each event", *(f"After {mark} loads" for mark in marks)])
+    for embedded in [False, True] if SERVER else [True]:
+        for name, city in [("changes its member", "Town {}"), ("changes nothing", "Oslo")]:
+            with gateway(settings, embedded) as running, scratch(running, embedded) as connection:
+                connection.run(dimension({"City": "nvarchar(30)"}, options=FEED))
+                times = []
+                for number in range(marks[-1] + 5):
+                    connection.run(f"""TRUNCATE TABLE dbo.Src; INSERT INTO dbo.Src SELECT i, N'{city.format(number)}',
+                        DATEADD(day, {number}, CAST('20250101' AS date)) FROM {numbers(settings.size(1000))}""")
+                    if number in marks and not embedded:
+                        settings.maintain()
+                    times.append(seconds(connection.run, "EXEC scd.LoadD @Output = 'NONE'"))
+                medians = [statistics.median(times[mark : mark + 5]) for mark in marks]
+                print_row(["embedded" if embedded else "T-SQL", name, *medians])
 
 
 def many_facts(settings: Settings) -> None:

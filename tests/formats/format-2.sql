@@ -1,4 +1,4 @@
--- A feed with a current table after two loads, as format 2 stored it.
+-- A feed with a current table after two loads and a failure, as format 2 stored it.
 CREATE SCHEMA scd
 GO
 CREATE TABLE dbo.Src (Id int, City nvarchar(20), Phone varchar(9), Note varchar(9), At date);
@@ -15,15 +15,17 @@ CREATE TABLE scd.Loads (DimensionId int NOT NULL, LoadId int NOT NULL, Kind nvar
     LastKey bigint, JournalLayout nvarchar(128), Watermark nvarchar(400), Backfilled nvarchar(max), Milliseconds
     bigint NOT NULL, Steps nvarchar(400) NOT NULL, UndoneAt datetime2(7), UndoneBy nvarchar(128), LastDurableKey
     bigint, JournalExtras nvarchar(max), MemoryLayout nvarchar(128), FoundEmptied bit, FormatVersion int, RejectedRows
-    bigint, Restates bit);
+    bigint, Restates bit, AdoptedUntil datetime2(7));
 CREATE TABLE scd.Facts (DimensionId int NOT NULL, FactTable nvarchar(400) NOT NULL, FactKey nvarchar(128) NOT NULL,
     FactDurableKey nvarchar(128), FactBusinessKey nvarchar(max), FactTime nvarchar(max));
 CREATE TABLE scd.Revisions (DimensionId int NOT NULL, Revision int NOT NULL, Definition nvarchar(max) NOT NULL,
     DefinedAt datetime2(7), LoginName nvarchar(128));
-CREATE TABLE scd.Rejects (DimensionId int NOT NULL, LoadId int NOT NULL, Member nvarchar(max), ColumnName
-    nvarchar(128), SourceValue nvarchar(max), Reason nvarchar(400) NOT NULL);
+CREATE TABLE scd.Rejects (DimensionId int NOT NULL, LoadId int NOT NULL, Place int NOT NULL, RejectedAt datetime2(7)
+    NOT NULL, Member nvarchar(max), ColumnName nvarchar(128), SourceValue nvarchar(max), Reason nvarchar(max) NOT
+    NULL);
 CREATE TABLE scd.Failures (DimensionId int NOT NULL, ProcedureName nvarchar(128) NOT NULL, FailedAt datetime2(7) NOT
-    NULL, LoginName nvarchar(128), RunID nvarchar(400), TaskID nvarchar(400), ErrorText nvarchar(max));
+    NULL, LoginName nvarchar(128), RunID nvarchar(400), TaskID nvarchar(400), ErrorText nvarchar(max), QuotesWarehouse
+    bit NOT NULL);
 CREATE TABLE scd.Journal_Shop (scd_load int, scd_image int, scd_key bigint, scd_end datetime2(7), id_b641621f bigint,
     city_f210a382 nvarchar(4000), phone_54f29515 nvarchar(4000), note_94284883 nvarchar(4000), starts_7074af68 date,
     ends_5c67955d date, sk_579dc23e bigint);
@@ -35,10 +37,13 @@ INSERT INTO dbo.Dim VALUES (1, 1, 'Oslo', 'new', 'first', '2026-01-01', '2026-01
 INSERT INTO dbo.Dim VALUES (2, 1, 'Bern', 'new', 'moved', '2026-01-09', NULL);
 INSERT INTO dbo.Now VALUES (1, 2, 'Bern');
 INSERT INTO scd.Format VALUES (2);
-INSERT INTO scd.Dimensions VALUES ('shop', 1, 'Shop', 1, '@BusinessKey = N''Id'', @ChangeTime = N''At'', @Clock = N''LOCAL'', @CurrentTable = N''[dbo].[Now]'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @Noun = N''member'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Src]'', @SourceKind = N''FEED'', @SurrogateKey = N''SK'', @Target = N''[dbo].[Dim]'', @Type0Changes = N''IGNORE'', @Type1 = N''Phone'', @Type2 = N''City'', @Untracked = N''Note'', @ValidFrom = N''Starts'', @ValidTo = N''Ends''', '', 0, '2 d989adec bfe64bfa 05560ab2', '[dbo].[Dim]');
-INSERT INTO scd.Loads VALUES (1, 1, 'load', 1, '2027-01-02 16:28:46.697422', '2027-01-02 16:28:46.697422', 'scd', NULL, NULL, 1, 0, 0, 0, 1, 1, 1, 0, 1, 'a89b545b', NULL, NULL, 65, 'lock 3, prepare 18, capture 4, plan 11, count 1, apply 21, record 8', NULL, NULL, NULL, '[756e1ac8.id_b641621f], [756e1ac8.sk_579dc23e], [756e1ac8.city_f210a382]', '737e306191304a48811c9dc5811c9dc5b68aa401', 0, 2, NULL, NULL);
-INSERT INTO scd.Loads VALUES (1, 2, 'load', 1, '2027-01-02 16:28:46.772562', '2027-01-02 16:28:46.772562', 'scd', NULL, NULL, 0, 1, 1, 1, 2, 1, 1, 1, 2, 'a89b545b', NULL, NULL, 67, 'lock 3, prepare 11, capture 2, plan 10, count 1, apply 34, record 5', NULL, NULL, NULL, '[756e1ac8.id_b641621f], [756e1ac8.sk_579dc23e], [756e1ac8.city_f210a382]', '737e306191304a48811c9dc5811c9dc5b68aa401', 0, 2, NULL, NULL);
-INSERT INTO scd.Revisions VALUES (1, 1, '@BusinessKey = N''Id'', @ChangeTime = N''At'', @Clock = N''LOCAL'', @CurrentTable = N''[dbo].[Now]'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @Noun = N''member'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Src]'', @SourceKind = N''FEED'', @SurrogateKey = N''SK'', @Target = N''[dbo].[Dim]'', @Type0Changes = N''IGNORE'', @Type1 = N''Phone'', @Type2 = N''City'', @Untracked = N''Note'', @ValidFrom = N''Starts'', @ValidTo = N''Ends''', '2027-01-02 16:28:46.640141', 'scd');
+INSERT INTO scd.Dimensions VALUES ('shop', 1, 'Shop', 1, '@BusinessKey = N''Id'', @ChangeTime = N''At'', @Clock = N''LOCAL'', @CurrentTable = N''[dbo].[Now]'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @MaxDeletePercent = N''50'', @MaxRejects = N''0'', @Noun = N''member'', @RetentionDays = N''36500'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Src]'', @SourceKind = N''FEED'', @SurrogateKey = N''SK'', @Target = N''[dbo].[Dim]'', @Type0Changes = N''IGNORE'', @Type1 = N''Phone'', @Type2 = N''City'', @Untracked = N''Note'', @ValidFrom = N''Starts'', @ValidTo = N''Ends''', '', 0, '2 d989adec bfe64bfa 05560ab2', '[dbo].[Dim]');
+INSERT INTO scd.Loads VALUES (1, 1, 'load', 1, '2027-01-04 14:26:20.171397', '2027-01-04 14:26:20.171397', 'scd', NULL, NULL, 1, 0, 0, 0, 1, 1, 1, 0, 1, 'a89b545b', NULL, NULL, 41, 'lock 6, prepare 8, capture 3, plan 7, count 1, apply 12, record 5', NULL, NULL, NULL, '[756e1ac8.id_b641621f], [756e1ac8.sk_579dc23e], [756e1ac8.city_f210a382]', '737e306191304a48811c9dc5811c9dc5b68aa401', 0, 2, 0, 0, NULL);
+INSERT INTO scd.Loads VALUES (1, 2, 'load', 1, '2027-01-04 14:26:20.250513', '2027-01-04 14:26:20.250513', 'scd', NULL, NULL, 0, 1, 1, 1, 2, 1, 1, 1, 2, 'a89b545b', NULL, NULL, 61, 'lock 6, prepare 8, capture 3, plan 16, count 1, apply 21, record 7', NULL, NULL, NULL, '[756e1ac8.id_b641621f], [756e1ac8.sk_579dc23e], [756e1ac8.city_f210a382]', '737e306191304a48811c9dc5811c9dc5b68aa401', 0, 2, 1, 0, NULL);
+INSERT INTO scd.Revisions VALUES (1, 1, '@BusinessKey = N''Id'', @ChangeTime = N''At'', @Clock = N''LOCAL'', @CurrentTable = N''[dbo].[Now]'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @MaxDeletePercent = N''50'', @MaxRejects = N''0'', @Noun = N''member'', @RetentionDays = N''36500'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Src]'', @SourceKind = N''FEED'', @SurrogateKey = N''SK'', @Target = N''[dbo].[Dim]'', @Type0Changes = N''IGNORE'', @Type1 = N''Phone'', @Type2 = N''City'', @Untracked = N''Note'', @ValidFrom = N''Starts'', @ValidTo = N''Ends''', '2027-01-04 14:26:20.143701', 'scd');
+INSERT INTO scd.Rejects VALUES (1, 2, 1, '2027-01-04 14:26:20.300031', 'Id = 2', NULL, NULL, 'The change time is NULL for this member. Every event needs one.');
+INSERT INTO scd.Failures VALUES (1, 'scd.LoadDimension', '2027-01-04 14:26:20.241537', 'scd', 'night-2', NULL, 'Bad rows: 1, and @MaxRejects allows 0.
+The change time is NULL for Id = 2. Every event needs one. Members: 1.', 0);
 INSERT INTO scd.Journal_Shop VALUES (1, 2, 1, NULL, 1, 'Oslo', 'old', 'first', '2026-01-01', NULL, NULL);
 INSERT INTO scd.Journal_Shop VALUES (1, 7, NULL, NULL, 1, 'Oslo', NULL, NULL, NULL, NULL, 1);
 INSERT INTO scd.Journal_Shop VALUES (2, 1, 1, NULL, 1, 'Oslo', 'old', 'first', '2026-01-01', NULL, NULL);

@@ -94,6 +94,23 @@ def test_a_loader_cannot_write_the_records_of_another_dimension(member_of, clien
     assert client.run(records) == before
 
 
+def test_rejects_and_failures_are_guarded_as_the_journal_is(member_of, client):
+    loader = member_of("scd_loader", "SELECT ON dbo.Src", "SELECT, INSERT, UPDATE ON dbo.Shop")
+    client.run("ALTER TABLE dbo.Src ALTER COLUMN City varchar(20); UPDATE dbo.Src SET City = 'Daugavpils'")
+    for caller, name in [(loader, "Shop"), (client, "Secret")]:
+        refused(caller, f"EXEC scd.Load{name}", "Daugavpils")
+        caller.run(f"EXEC scd.Load{name} @MaxRejects = 1")
+        assert [row[3] for row in caller.rows(f"EXEC scd.ShowRejects '{name}'")] == ["Daugavpils"]
+    assert [row[0] for row in client.rows("EXEC scd.ShowFailures")] == ["Secret", "Shop"]
+    assert [row[0] for row in loader.rows("EXEC scd.ShowFailures")] == ["Shop"]
+    reader = member_of("scd_reader", "SELECT, UPDATE ON dbo.Secret")
+    for caller in [loader, reader]:
+        for table in ["Rejects", "Failures"]:
+            refused(caller, f"EXEC scd.Show{table} 'Secret'", "shown only to a member of scd_loader")
+            refused(caller, f"SELECT * FROM scd.{table}")
+    assert loader.value("SELECT COUNT(*) FROM scd.RejectsView") == 1
+
+
 def test_a_reader_sees_the_log_and_cannot_load(member_of, client):
     reader = member_of("scd_reader", "SELECT ON dbo.Src", "SELECT, INSERT, UPDATE ON dbo.Shop")
     assert len(reader.rows("EXEC scd.ShowDimensions")) == len(reader.rows("EXEC scd.ShowLoads")) == 2

@@ -12,6 +12,9 @@ FIXTURES = ROOT / "tests/formats"
 
 
 def require_whole(client):
+    if client.value("SELECT Version FROM scd.Format") > 1:
+        assert [row[1] for row in client.rows("EXEC scd.ShowRejects 'Shop'")] == ["Id = 2"]
+        assert [row[4] for row in client.rows("EXEC scd.ShowFailures 'Shop'")] == ["night-2"]
     assert [row[:3] for row in client.rows("EXEC scd.ShowLoads 'Shop'")] == [("Shop", 2, "load"), ("Shop", 1, "load")]
     assert "@SourceKind = N'FEED'" in client.rows("EXEC scd.ShowDimensions")[0][-1]
     history = "SELECT City, Note, Starts, Ends FROM dbo.Dim ORDER BY Starts"

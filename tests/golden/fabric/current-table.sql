@@ -117,9 +117,9 @@ SELECT r.scd_kind, r.scd_time, CAST(t.[ValidFrom] AS datetime2(6)), CAST(t.[Vali
     CASE WHEN t.[ShopNo] IS NOT NULL THEN 1 ELSE 0 END + CASE WHEN t.[ValidTo] IS NULL THEN 2 ELSE 0 END
     + CASE WHEN t.[ValidTo] IS NULL THEN 4 ELSE 0 END
     + CASE WHEN (t.[City] COLLATE Latin1_General_BIN2 = r.a1_city COLLATE Latin1_General_BIN2
-        OR (t.[City] IS NULL AND r.a1_city IS NULL)) THEN 0 ELSE 4096 END
+        OR (t.[City] IS NULL AND r.a1_city IS NULL)) THEN 0 ELSE 16384 END
     + CASE WHEN (t.[Name] COLLATE Latin1_General_BIN2 = r.a2_name COLLATE Latin1_General_BIN2
-        OR (t.[Name] IS NULL AND r.a2_name IS NULL)) THEN 0 ELSE 8192 END,
+        OR (t.[Name] IS NULL AND r.a2_name IS NULL)) THEN 0 ELSE 32768 END,
     r.scd_member
 FROM #scd_rows AS r
 LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1

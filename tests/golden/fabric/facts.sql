@@ -109,11 +109,11 @@ INSERT INTO #scd_rows (
 SELECT 1 + ROW_NUMBER() OVER (ORDER BY r.scd_member), r.scd_member, 1, CAST(t.[ValidFrom] AS datetime2(6)),
     CAST(t.[ValidTo] AS datetime2(6)), CAST(t.[ShopKey] AS bigint),
     CASE WHEN t.[ShopNo] IS NOT NULL THEN 1 ELSE 0 END + CASE WHEN t.[ValidTo] IS NULL THEN 2 ELSE 0 END
-    + CASE WHEN t.[ValidTo] IS NULL THEN 4 ELSE 0 END + CASE WHEN t.[IsInferred] = 1 THEN 512 ELSE 0 END,
+    + CASE WHEN t.[ValidTo] IS NULL THEN 4 ELSE 0 END + CASE WHEN t.[IsInferred] = 1 THEN 2048 ELSE 0 END,
     t.[ShopNo], t.[City], t.[Name]
 FROM #scd_rows AS r
-JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
-WHERE r.scd_row <= r.scd_member;
+    JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
+    WHERE r.scd_row <= r.scd_member;
 GO
 
 SELECT r.scd_row, r.scd_part, r.scd_kind, r.scd_load, r.scd_time, r.scd_end, r.scd_key, r.scd_flags,

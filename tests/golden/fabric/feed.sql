@@ -85,8 +85,8 @@ SELECT 2 + ROW_NUMBER() OVER (ORDER BY r.scd_member), r.scd_member, 1, CAST(t.[V
     + CASE WHEN t.[ValidTo] IS NULL THEN 4 ELSE 0 END,
     t.[ShopNo], t.[City], t.[Name]
 FROM #scd_rows AS r
-JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
-WHERE r.scd_row <= r.scd_member;
+    JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
+    WHERE r.scd_row <= r.scd_member;
 GO
 
 INSERT INTO #scd_rows (

@@ -76,7 +76,8 @@ FROM (SELECT t.*,
     FROM (SELECT t.*,
             DENSE_RANK() OVER (PARTITION BY t.[ShopNo] ORDER BY t.[City] COLLATE Latin1_General_BIN2) AS scd_label
         FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t) AS t) AS t
-WHERE t.scd_label = t.scd_prior_label AND t.scd_prior_end = CAST(t.[ValidFrom] AS datetime2(6));
+WHERE t.scd_label = t.scd_prior_label AND t.scd_prior_end = CAST(t.[ValidFrom] AS datetime2(6))
+    AND CASE WHEN t.[City] IS NULL THEN 0 ELSE 1 END = 1;
 GO
 
 SELECT COUNT_BIG(*)
@@ -224,8 +225,8 @@ SELECT 1 + ROW_NUMBER() OVER (ORDER BY r.scd_member), r.scd_member, 1, CAST(t.[V
     + CASE WHEN t.[IsCurrent] = 1 THEN 4 ELSE 0 END,
     t.[ShopNo], t.[City], t.[Name]
 FROM #scd_rows AS r
-JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
-WHERE r.scd_row <= r.scd_member;
+    JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
+    WHERE r.scd_row <= r.scd_member;
 GO
 
 SELECT r.scd_row, r.scd_part, r.scd_kind, r.scd_load, r.scd_time, r.scd_end, r.scd_key, r.scd_flags,

@@ -149,7 +149,7 @@ CREATE TABLE [scd].[Memory_Shop] (
     [scd_load] int NULL, [scd_kind] int NULL, [scd_time] datetime2(7) NULL, [k1] int NULL);
 GO
 
-CREATE INDEX IX_Memory_1 ON [scd].[Memory_Shop] (k1);
+CREATE INDEX IX_Memory_1 ON [scd].[Memory_Shop] (k1, scd_time);
 GO
 
 EXEC sp_executesql N'CREATE VIEW [scd].[JournalView_Shop] AS

@@ -96,7 +96,7 @@ SELECT r.scd_kind, r.scd_time, CAST(NULL AS datetime2(7)), CAST(NULL AS datetime
     + CASE WHEN (t.[Name] COLLATE Latin1_General_BIN2 = r.a1_name COLLATE Latin1_General_BIN2
             OR (t.[Name] IS NULL AND r.a1_name IS NULL))
         AND (t.[City] COLLATE Latin1_General_BIN2 = r.a2_city COLLATE Latin1_General_BIN2
-            OR (t.[City] IS NULL AND r.a2_city IS NULL)) THEN 0 ELSE 8192 END,
+            OR (t.[City] IS NULL AND r.a2_city IS NULL)) THEN 0 ELSE 32768 END,
     r.scd_member
 FROM #scd_rows AS r
 LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1

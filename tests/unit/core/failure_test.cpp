@@ -10,12 +10,13 @@ namespace {
 constexpr const char* shop =
     "@Dimension = 'Shop', @Target = 'dbo.Dim', @Source = 'dbo.Src', @SurrogateKey = 'SK', @BusinessKey = 'Id', "
     "@Type1 = 'Name', @Type2 = 'City', @ValidFrom = 'Starts', @ValidTo = 'Ends', @ControlTable = 'dbo.Control', "
-    "@Computed = 'Hash = HASHBYTES(''MD5'', City)', @FirstValidFrom = '1900-01-01', @Deletes = 'CLOSE'";
+    "@Computed = 'Hash = HASHBYTES(''MD5'', City)', @FirstValidFrom = '1900-01-01', @Deletes = 'CLOSE', "
+    "@DurableKey = 'Shop'";
 
 void create_tables(ObservedWarehouse& warehouse) {
     warehouse.execute(
         "CREATE TABLE dbo.Src (Id int, Name varchar(9), City varchar(9)); "
-        "CREATE TABLE dbo.Dim (SK bigint, Id int, Name varchar(9), City varchar(9)); "
+        "CREATE TABLE dbo.Dim (SK bigint, Id int, Name varchar(9), City varchar(9), Shop int); "
         "CREATE TABLE dbo.Control (SK bigint, Starts date, Ends date, Hash varbinary(16)); "
         "CREATE TABLE dbo.History (Id int, City varchar(9), Since date); "
         "INSERT INTO dbo.History VALUES (1, 'Graz', '2025-06-01'); "
@@ -29,7 +30,7 @@ constexpr const char* backfill =
     "@Dimension = 'Shop', @Columns = 'City', @Source = 'dbo.History', @ChangeTime = 'Since', @Confirm = 'Y'";
 
 std::string everything(ObservedWarehouse& warehouse) {
-    const auto tables = {"dbo.Dim", "dbo.Control", "scd.Loads", "scd.Journal_Shop", "scd.Memory_Shop"};
+    const auto tables = {"dbo.Dim", "dbo.Control", "scd.Loads", "scd.Journal_Shop", "scd.Memory_Shop", "scd.Rejects"};
     return join(tables, "\n\n",
                 [&](const char* table) { return warehouse.dump(fmt::format("SELECT * FROM {}", table)); });
 }
@@ -70,15 +71,25 @@ void survive_every_failure(bool on_server) {
     CHECK(join(fail_each_operation(warehouse, "BackfillAttribute", backfill), "|", to_text) == "1|2|1");
     fail_each_operation(warehouse, "UndoLoad", "@Dimension = 'Shop'");
     CHECK(warehouse.dump("SELECT * FROM dbo.Dim") + warehouse.dump("SELECT * FROM dbo.Control") == loaded);
+
+    warehouse.execute("UPDATE dbo.Src SET City = 'Pisa' WHERE Id = 1; INSERT INTO dbo.Src VALUES (4, 'e', 'Twin')", {});
+    const std::string restated = "@AsOf = '2026-01-02', @Restate = 'Y', @MaxRejects = '1'";
+    CHECK(join(fail_each_operation(warehouse, "LoadShop", restated), "|", to_text) == "0|0|0|1|5|3");
+    CHECK(to_text(fail_each_operation(warehouse, "RenameMember", "@Dimension = 'Shop', @Key = '4', @To = '5'").at(3)) ==
+          "1");
+    CHECK(
+        to_text(fail_each_operation(warehouse, "MergeMembers", "@Dimension = 'Shop', @Key = '5', @Into = '1'").at(2)) ==
+        "1");
+    CHECK(to_text(fail_each_operation(warehouse, "EraseMember", "@Dimension = 'Shop', @Key = '5'").at(0)) == "1");
 }
 
 }  // namespace
 
-TEST_CASE("a load and a backfill and an undo leave nothing behind whichever operation fails: embedded") {
+TEST_CASE("the procedures that write leave nothing behind whichever operation fails: embedded") {
     survive_every_failure(false);
 }
 
-TEST_CASE("a load and a backfill and an undo leave nothing behind whichever operation fails: t-sql" *
+TEST_CASE("the procedures that write leave nothing behind whichever operation fails: t-sql" *
           doctest::skip(!has_server())) {
     survive_every_failure(true);
 }

@@ -26,7 +26,7 @@ std::string as_embedded_runs_it(const std::string& sql) {
     const bool is_about_rights = sql.starts_with("GRANT") || sql.starts_with("IF DATABASE_PRINCIPAL_ID") ||
                                  sql.starts_with("EXEC sp_executesql N'CREATE VIEW");
     std::string plain = is_about_rights ? "SELECT 1" : replace_all(sql, " WITH (DISTRIBUTION = ROUND_ROBIN)", "");
-    for (const char* table : {"Loads", "Facts", "Journal", "Memory"}) {
+    for (const char* table : {"Loads", "Facts", "Rejects", "Failures", "Journal", "Memory"}) {
         plain = replace_all(plain, fmt::format("{}View", table), table);
     }
     return replace_all(plain, " AUTHORIZATION scd_admin", "");

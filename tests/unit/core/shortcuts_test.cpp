@@ -17,7 +17,7 @@ struct Way {
     Shortcuts shortcuts;
 };
 
-constexpr Way ways[] = {{"General", {false, false, false}},
+constexpr Way ways[] = {{"General", {false, false, false, false}},
                         {"Narrowed", {true, false, false}},
                         {"Shaped", {false, true, false}},
                         {"Compared", {false, false, true}}};
@@ -59,6 +59,29 @@ std::string random_edit_by_hand(Dice& dice) {
                        dice.roll(0, 3));
 }
 
+// Mostly of the last two days, so that the earlier ones settle.
+std::string random_event(Dice& dice, int today, int number) {
+    const Instant time = day(std::max(0, today - (dice.one_in(6) ? dice.roll(0, 9) : dice.roll(0, 1)))) +
+                         std::chrono::hours(12 * dice.roll(0, 1));
+    return fmt::format("INSERT INTO dbo.Src VALUES ({}, {}, {}, {}, {}, {}, '{}', {});", number,
+                       pick(dice, {"'Oslo'", "'Oslo'", "'Oslo'", "'Bern'", "NULL"}), dice.one_in(8) ? 2 : 1,
+                       dice.one_in(6) ? "'b'" : "'a'", dice.roll(1, 2), dice.roll(1, 2), format_timestamp({time}),
+                       dice.one_in(7) ? 1 : 0);
+}
+
+void define_copy(ObservedWarehouse& warehouse, const Way& way, const std::string& settings) {
+    warehouse.execute(fmt::format("CREATE TABLE dbo.{} (SK int, Id int, City varchar(4), Tier int, Phone varchar(9), "
+                                  "Mood int, Born int, OldCity varchar(4), Starts date, Ends date, Latest bit, Gone "
+                                  "bit, Guessed bit, Number int, Durable int, Stamp rowversion)",
+                                  way.name),
+                      {});
+    warehouse.call(
+        "DefineDimension",
+        fmt::format("@Dimension = '{0}', @Target = 'dbo.{0}', @Source = 'dbo.Src', @SurrogateKey = 'SK', @BusinessKey "
+                    "= 'Id', @Type2 = 'City, Tier', @ValidFrom = 'Starts', @ValidTo = 'Ends'{1}",
+                    way.name, settings));
+}
+
 // What the load says, and all that it leaves.
 std::string load(ObservedWarehouse& warehouse, const Way& way, int today) {
     LoadCall call;
@@ -94,16 +117,8 @@ TEST_CASE("narrowing passes no member too few, and every shortcut gives the rows
             "CREATE TABLE dbo.Src (Id int, City varchar(9), Tier varchar(9), Phone varchar(9), Mood int, Born int, At "
             "date, Mark int)",
             {});
-        for_each_copy(
-            "CREATE TABLE dbo.$ (SK int, Id int, City varchar(4), Tier int, Phone varchar(9), Mood int, Born int, "
-            "OldCity varchar(4), "
-            "Starts date, Ends date, Latest bit, Gone bit, Guessed bit, Number int, Durable int, Stamp rowversion)");
         for (const Way& way : ways) {
-            warehouse.call("DefineDimension",
-                           fmt::format("@Dimension = '{0}', @Target = 'dbo.{0}', @Source = 'dbo.Src', @SurrogateKey = "
-                                       "'SK', @BusinessKey = 'Id', "
-                                       "@Type2 = 'City, Tier', @ValidFrom = 'Starts', @ValidTo = 'Ends'{1}",
-                                       way.name, settings));
+            define_copy(warehouse, way, settings);
         }
         for (int loads = 0, today = 1; loads < 7; ++loads, today += dice.roll(0, 2)) {
             CAPTURE(loads);
@@ -119,5 +134,45 @@ TEST_CASE("narrowing passes no member too few, and every shortcut gives the rows
                 REQUIRE(load(warehouse, way, today) == general);
             }
         }
+    }
+}
+
+TEST_CASE("a feed that is read from its horizons gives the rows of one that is read whole") {
+    const Way& general = ways[0];
+    const Way recent{"Recent", {.finds_horizons = true}};
+    for (unsigned seed = 0; seed < 12; ++seed) {
+        Dice dice(seed);
+        std::string settings = ", @SourceKind = 'FEED', @ChangeTime = 'At', @DeleteWhen = 'Mark = 1'";
+        settings += pick(dice, {"", ", @Deletes = 'CLOSE'", ", @Deletes = 'TOMBSTONE', @DeletedFlag = 'Gone'"});
+        for (const char* setting : {"@Type1 = 'Phone'", "@Type1Current = 'Mood'", "@Type0 = 'Born'",
+                                    "@Type3 = 'OldCity = City'", "@VersionNumber = 'Number'", "@DurableKey = 'Durable'",
+                                    "@EndDate = 'INCLUSIVE'", "@FirstValidFrom = '1900-01-01'"}) {
+            settings += dice.one_in(3) ? "" : fmt::format(", {}", setting);
+        }
+        CAPTURE(seed);
+        CAPTURE(settings);
+        ObservedWarehouse warehouse(false);
+        warehouse.execute(
+            "CREATE TABLE dbo.Src (Id int, City varchar(9), Tier int, Phone varchar(9), Mood int, Born int, At "
+            "datetime2(0), Mark int)",
+            {});
+        define_copy(warehouse, general, settings);
+        define_copy(warehouse, recent, settings);
+        int64_t horizons = 0;
+        warehouse.before = [&](std::string& sql) {
+            if (sql.starts_with("DROP TABLE #scd_rows") && sql.find("#scd_horizons") != std::string::npos) {
+                horizons += std::stoi(warehouse.dump("SELECT COUNT(*) FROM #scd_horizons"));
+            }
+        };
+        for (int today = 1; today < 14; ++today) {
+            CAPTURE(today);
+            warehouse.execute("DELETE FROM dbo.Src", {});
+            for (int member = 0; member < 40; ++member) {
+                warehouse.execute(random_event(dice, today, member), {});
+            }
+            const std::string whole = load(warehouse, general, today);
+            REQUIRE(load(warehouse, recent, today) == whole);
+        }
+        CHECK(horizons > 100);
     }
 }
