@@ -191,7 +191,7 @@ public:
 
 private:
     Collector run_for_core(std::string_view sql, Variables variables, Options& options, const RowConsumer& consume) {
-        session_.database.patience = usual_patience;
+        session_.database.patience = in_call_ ? patience_ : usual_patience;
         Collector collector;
         collector.consume = consume;
         Batch batch{session_, options, {variables.begin(), variables.end()}, collector};

@@ -257,8 +257,7 @@ Session Session::impatient() const {
 void Session::begin_step(std::string_view name) {
     steps_.emplace_back(name, Clock::now());
     if (on_step_) {
-        const std::string& subject = part_.empty() ? subject_ : part_;
-        on_step_(subject.empty() ? std::string(name) : fmt::format("{}, {}", subject, name));
+        on_step_(name, part_.empty() ? subject_ : part_);
     }
 }
 

@@ -110,6 +110,11 @@ void create_or_extend(Session& session, const SharedTable& table, int64_t from) 
                          {"columns", sql::list({with_types(table.columns, dialect), sql::list(added),
                                                 sql::only_if(dialect.has_indexes && !key.empty(),
                                                              "PRIMARY KEY " + sql::subquery(key))})}}));
+    // In a heap, trimming one dimension's rows would wait for those that another's load has yet to commit.
+    if (dialect.has_indexes && table.holds_values) {
+        session.execute(
+            Sql("CREATE CLUSTERED INDEX IX_{table} ON {name} (DimensionId)", {{"table", table.name}, {"name", name}}));
+    }
 }
 
 void create_guard_view(Session& session, const SharedTable& table) {

@@ -16,7 +16,7 @@ struct Report {
     Row outputs;  // in the order of the OUTPUT parameters
 };
 
-// Told the name of each step of a call as it begins, on the call's thread.
-using StepListener = std::function<void(std::string_view step)>;
+// Told the name of each step of a call as it begins, on the call's thread. The dimension may be empty.
+using StepListener = std::function<void(std::string_view step, const std::string& dimension)>;
 
 }  // namespace scd

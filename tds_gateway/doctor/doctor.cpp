@@ -89,7 +89,7 @@ Findings check_linked_servers(Warehouse& warehouse, const std::string& certifica
 Findings try_a_load(Warehouse& warehouse) {
     const std::string name = fmt::format("scd_doctor_{}", getpid());
     const catalog::CallContext context{.warehouse = [&]() -> Warehouse& { return warehouse; },
-                                       .on_step = [](std::string_view /*step*/) {}};
+                                       .on_step = [](std::string_view /*step*/, const std::string& /*dimension*/) {}};
     const auto call = [&](const char* procedure, const std::vector<std::pair<std::string, std::string>>& arguments) {
         catalog::Call request{.procedure = procedure, .arguments = {{"@Dimension", name}}};
         for (const auto& [parameter, value] : arguments) {

@@ -27,7 +27,7 @@ catalog::CallContext context_of(const Caller& caller) {
                         "ELSE HAS_PERMS_BY_NAME(NULL, NULL, 'VIEW SERVER STATE') END") == Value("1");
     };
     return {.warehouse = [&caller]() -> Warehouse& { return caller.backend.warehouse(); },
-            .on_step = [](std::string_view /*step*/) {},
+            .on_step = [](std::string_view /*step*/, const std::string& /*dimension*/) {},
             .status = [&caller, sees_all] { return caller.observer.status(sees_all); }};
 }
 
@@ -108,12 +108,13 @@ void CallRunner::execute(const ProcedureName& name, std::span<Actual> arguments,
     catalog::CallContext context = context_of(caller_);
     auto last_heard = start;
     context.on_run_id = [&](const std::string& run_id) { caller_.observer.run_named(run_id); };
-    context.on_step = [&](std::string_view step) {
+    context.on_step = [&](std::string_view step, const std::string& dimension) {
         caller_.observer.step_began(step);
         if (const auto now = std::chrono::steady_clock::now(); now - last_heard >= caller_.quiet_time) {
             last_heard = now;
-            reply_.progress(
-                fmt::format("scd.{}: {} (after {} s)", name.procedure, step, (now - start) / std::chrono::seconds(1)));
+            const bool is_named = dimension.empty() || same_name(name.procedure, "Load" + dimension);
+            reply_.progress(fmt::format("scd.{}: {}{} (after {} s)", name.procedure, is_named ? "" : dimension + ", ",
+                                        step, (now - start) / std::chrono::seconds(1)));
         }
     };
     if (caller_.is_linked_server && tds::split_headers(request_.payload).transaction != 0) {

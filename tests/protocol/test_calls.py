@@ -181,6 +181,8 @@ def test_a_long_call_prints_its_steps(start_gateway):
         assert client.rows("EXEC scd.LoadShop") == [shops.FIRST_LOAD]
         assert client.messages[0] == "scd.LoadShop: lock (after 0 s)"
         assert client.messages[-1].startswith("new members 2")
+        client.run("EXEC scd.LoadAll")
+        assert client.messages[0] == "scd.LoadAll: Shop, lock (after 0 s)"
 
 
 def test_only_messages_come_before_a_calls_rows_or_its_error(start_gateway):

@@ -68,8 +68,9 @@ EXEC scd.ShowRejects 'Shop';
 --> 2|Id = 5|NULL|NULL|*
 --> 2|Id = 6|City|Kristiansand|*
 GO
--- With no allowance at all, one error still gives every kind.
-EXEC scd.LoadShop @AsOf = '2026-01-03';
+-- Constraints show only in the writing, which is not tried once there are too many bad rows.
+EXEC scd.LoadShop @AsOf = '2026-01-03', @MaxRejects = 3;
+--! Bad rows: 4, and @MaxRejects allows 3
 --! Id = 6\. Rows: 1\.
 --! constraint refuses the rows of Id = 2\.
 --! constraint refuses the rows of Id = 4\.

@@ -44,7 +44,9 @@ SELECT COUNT(*) AS n FROM dbo.Dim;
 GO
 -- The call's rejects are shown, although its last extract had none.
 EXEC scd.LoadShop @MaxRejects = 1, @Output = 'NONE';
-EXEC scd.ShowRejects 'Shop';
+--: Rows rejected: 1. EXEC scd.ShowRejects 'Shop', @LoadID = 4 lists them.
+GO
+EXEC scd.ShowRejects 'Shop', @LoadID = 4;
 --> load_id|member|column_name|value|reason
 --> *|Id = 1|City|Kristiansand|*
 GO

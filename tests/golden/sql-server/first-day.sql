@@ -68,8 +68,14 @@ CREATE TABLE [scd].[Rejects] (
     DimensionId int NOT NULL, LoadId int NOT NULL, Place int NOT NULL, RejectedAt datetime2(7) NOT NULL, Member nvarchar(max) NULL, ColumnName nvarchar(128) NULL, SourceValue nvarchar(max) NULL, Reason nvarchar(max) NOT NULL);
 GO
 
+CREATE CLUSTERED INDEX IX_Rejects ON [scd].[Rejects] (DimensionId);
+GO
+
 CREATE TABLE [scd].[Failures] (
     DimensionId int NOT NULL, ProcedureName nvarchar(128) NOT NULL, FailedAt datetime2(7) NOT NULL, LoginName nvarchar(128) NULL, RunID nvarchar(400) NULL, TaskID nvarchar(400) NULL, ErrorText nvarchar(max) NULL, QuotesWarehouse bit NOT NULL);
+GO
+
+CREATE CLUSTERED INDEX IX_Failures ON [scd].[Failures] (DimensionId);
 GO
 
 DELETE FROM scd.Format;
