@@ -140,7 +140,7 @@ private:
         if (pending[0].span.from < true_start(pending[0])) {
             start = pending[0].span.from;  // it is @FirstValidFrom
         } else if (before != nullptr && before->span.to > load_tick_) {
-            before->span.to = start = std::max(start, tick_after(before->span.from, policy_));
+            before->span.to = start = std::max(start, tick_after(true_start(*before), policy_));
         } else if (before != nullptr) {
             start = std::max(start, *before->span.to);
         }
@@ -168,7 +168,7 @@ private:
                                                  : *before->span.to;
         const std::optional<Instant> dated = change_time();
         const Instant time = dated && grain_.floor(*dated) > latest ? *dated : policy_.load_time;
-        if (is_in_effect && before->span.from == grain_.floor(time)) {
+        if (is_in_effect && latest == grain_.floor(time)) {
             overwrite(*before);  // the last value of a tick wins
         }
         bring_forward(pending, time);

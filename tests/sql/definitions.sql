@@ -72,8 +72,10 @@ EXEC scd.UndoLoad 'Shop';
 EXEC scd.LoadShop;
 --! Size.*scd.BackfillAttribute
 GO
-EXEC scd.UndoLoad 'Shop';
---! other columns
+-- The first load ran without Size.
+EXEC scd.UndoLoad 'Shop', @Execute = 'N';
+--> load_id|kind|load_time|rows_removed|rows_restored
+--> 1|load|*|*|*
 GO
 EXEC scd.DefineDimension 'Shop', 'Dim', 'Src', 'SK', 'Id', @Type1 = 'City, Phone', @ValidFrom = 'ValidFrom',
     @ValidTo = 'ValidTo', @OpenEnd = '9999-12-31', @EndDate = 'INCLUSIVE', @Confirm = 'Y';

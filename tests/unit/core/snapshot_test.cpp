@@ -33,7 +33,8 @@ struct NaiveSnapshots {
         const bool is_open = !rows.empty() && !rows.back().span.to;
         if (source.kind == EventKind::Delete) {
             if (is_open && !rows.back().tombstone) {
-                close(std::max<Instant>(policy.load_time, true_start + one_day));
+                close(std::max<Instant>(source.time > true_start ? *source.time : policy.load_time,
+                                        true_start + one_day));
                 if (policy.tombstones) {
                     insert(*rows.back().span.to, Attributes(rows.back().attributes), true);
                 }
@@ -118,7 +119,7 @@ TEST_CASE("however often a day is loaded and whatever is dated ahead no version 
             if (source.kind == EventKind::State && !is_dated && (!was_dated_ahead || table.counts.new_versions > 0)) {
                 REQUIRE((tomorrow != nullptr && !tomorrow->tombstone &&
                          tomorrow->attributes[Type2] == source.attributes[Type2]));
-            } else if (source.kind == EventKind::Delete && edits > 0 && !policy.inclusive_ends) {
+            } else if (source.kind == EventKind::Delete && !is_dated && edits > 0 && !policy.inclusive_ends) {
                 REQUIRE((tomorrow == nullptr || tomorrow->tombstone));
             }
         }
