@@ -99,7 +99,7 @@ private:
     [[nodiscard]] bool marks_deletes() const { return !reading_.source.delete_when.empty(); }
 
     [[nodiscard]] Sql calls_for_change(bool compares_type0) const {
-        const Sql differs = sql::is_not(is_settled_and_current(compares_type0));
+        Sql differs = sql::is_not(is_settled_and_current(compares_type0));
         if (!marks_deletes()) {
             return differs;
         }

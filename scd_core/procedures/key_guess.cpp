@@ -60,7 +60,7 @@ public:
             declared == candidates_.end()
                 ? KeyGuess()
                 : KeyGuess{declared->columns, "guess: from its name, but the current rows repeat it"};
-        if (const KeyGuess found = best(); !found.columns.empty()) {
+        if (KeyGuess found = best(); !found.columns.empty()) {
             return found;
         }
         constexpr size_t most_to_pair = 6;

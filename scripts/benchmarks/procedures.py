@@ -173,15 +173,17 @@ def busy_member_story(rows: int) -> Iterator[Step]:
 
 def nights_story(rows: int) -> Iterator[Step]:
     changed = len(range(2, rows, 100))
-    yield first_load(rows)
-    yield dataclasses.replace(moves(rows, 4), name="load, 1% changed")
+    first = first_load(rows)
+    yield dataclasses.replace(first, prepare=first.prepare.replace("Band int, Valid", "Band tinyint, Valid"))
+    yield moves(rows, 4)
     missed = moves(rows, 2)
     yield dataclasses.replace(
         missed, name="restate, 2% changed", arguments={**missed.arguments, "Restate": "Y"}, expected=2 * changed
     )
-    spoil = "ALTER TABLE dbo.Src ALTER COLUMN City nvarchar(99); UPDATE dbo.Src SET City = REPLICATE(N'x', 40) WHERE Id % 1000 = 0"
-    yield load("load, 1% changed and 0.1% rejected", 6, changed, spoil, MaxRejects=str(rows // 1000 + 1))
-    yield Step("show loads", "ShowLoads", {"Dimension": "D"}, changed)
+    spoil = """UPDATE dbo.Src SET City = N'Town 6' WHERE Id % 100 = 6;
+        UPDATE dbo.Src SET Band = -1 WHERE Id % 1000 = 0"""
+    yield load("load, 2% changed and 0.1% rejected", 6, 2 * changed, spoil, MaxRejects=str(rows // 1000 + 1))
+    yield Step("show loads", "ShowLoads", {"Dimension": "D"}, 2 * changed)
     yield Step("erase", "EraseMember", {"Dimension": "D", "Key": "7"}, 1)
     yield Step("rename", "RenameMember", {"Dimension": "D", "Key": "7", "To": "-7"}, 1)
 

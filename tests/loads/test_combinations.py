@@ -85,8 +85,8 @@ class Run:
         key_type = key.split()[0]
         self.run(f"""
             CREATE TABLE dbo.$Src (Id int, {staged}, At {at}, Op char(1), Seq int, Until {at});
-            CREATE TABLE dbo.$ (SK {key}, Id int, Half int, {ATTRIBUTES}, OldCity varchar(9), CityNow varchar(9), Durable int,
-                Gone bit, Own int{"" if self.has_control else ", " + history});
+            CREATE TABLE dbo.$ (SK {key}, Id int, Half int, {ATTRIBUTES}, OldCity varchar(9), CityNow varchar(9),
+                Durable int, Gone bit, Own int{"" if self.has_control else ", " + history});
             CREATE TABLE dbo.$Control (SK bigint, {history});
             CREATE TABLE dbo.$Now (Id int, SK {key_type}, City varchar(9), Phone varchar(9));
             CREATE TABLE dbo.$Facts (Id int, At datetime2(6), SK {key_type});

@@ -42,9 +42,11 @@ class Run:
                 ShopKey {shop_key.split()[0]} REFERENCES dbo.$Shop (SK), Role varchar(9), Number int, {dates})""")
         times = "@ValidFrom = 'Starts', @ValidTo = 'Ends', @ChangeTime = 'At', @JournalLoads = 99"
         self.run(f"""
-            EXEC scd.DefineDimension '$Shop', '$Shop', '$ShopSrc', 'SK', 'Id', @Type2 = 'City', {times}, @SourceKind = 'FEED';
-            EXEC scd.DefineDimension '$', '$', '$Src', 'SK', 'Id', @Type2 = 'Role', {times}, @SourceKind = '{self.kind}',
-                @Follows = 'BossKey = $(BossId), ShopKey = $Shop(ShopId)', @Deletes = 'CLOSE', @DeleteWhen = 'Op = ''D''',
+            EXEC scd.DefineDimension '$Shop', '$Shop', '$ShopSrc', 'SK', 'Id', @Type2 = 'City', {times},
+                @SourceKind = 'FEED';
+            EXEC scd.DefineDimension '$', '$', '$Src', 'SK', 'Id', @Type2 = 'Role', {times},
+                @SourceKind = '{self.kind}', @Follows = 'BossKey = $(BossId), ShopKey = $Shop(ShopId)',
+                @Deletes = 'CLOSE', @DeleteWhen = 'Op = ''D''',
                 @EndDate = '{"INCLUSIVE" if self.inclusive else "EXCLUSIVE"}', @VersionNumber = 'Number';
             EXEC scd.LoadUnknownMember '$Shop'; EXEC scd.LoadUnknownMember '$'""")
 

@@ -75,7 +75,7 @@ GO
 -- The first load ran without Size.
 EXEC scd.UndoLoad 'Shop', @Execute = 'N';
 --> load_id|kind|load_time|rows_removed|rows_restored
---> 1|load|*|*|*
+--> 1|load|2026-01-01 00:00:00|0|1
 GO
 EXEC scd.DefineDimension 'Shop', 'Dim', 'Src', 'SK', 'Id', @Type1 = 'City, Phone', @ValidFrom = 'ValidFrom',
     @ValidTo = 'ValidTo', @OpenEnd = '9999-12-31', @EndDate = 'INCLUSIVE', @Confirm = 'Y';
