@@ -92,6 +92,83 @@ GO
 
 -- The procedures below hold no rights of their own, so anyone may run them: the login mapping decides.
 -- They are the output of: EXEC scd.ScriptWrappers @Include = 'CATALOG'
+IF OBJECT_ID(N'scd.[CreateDimension]') IS NULL EXEC (N'CREATE PROCEDURE scd.[CreateDimension] AS RETURN 1');
+GO
+ALTER PROCEDURE scd.[CreateDimension]
+    @Dimension nvarchar(max) = NULL, @Source nvarchar(max) = NULL, @BusinessKey nvarchar(max) = NULL,
+    @Target nvarchar(max) = NULL, @SurrogateKey nvarchar(max) = NULL, @Type1 nvarchar(max) = NULL,
+    @Type2 nvarchar(max) = NULL, @Untracked nvarchar(max) = NULL, @Map nvarchar(max) = NULL,
+    @Computed nvarchar(max) = NULL, @ValidFrom nvarchar(max) = NULL, @ValidTo nvarchar(max) = NULL,
+    @Grain nvarchar(max) = NULL, @EndDate nvarchar(max) = NULL, @OpenEnd sql_variant = NULL,
+    @CurrentFlag nvarchar(max) = NULL, @FlagValues nvarchar(max) = NULL, @ChangeTime nvarchar(max) = NULL,
+    @Clock nvarchar(max) = NULL, @LagDays int = NULL, @FirstValidFrom sql_variant = NULL,
+    @ControlTable nvarchar(max) = NULL, @SourceKind nvarchar(max) = NULL, @Deletes nvarchar(max) = NULL,
+    @DeletedFlag nvarchar(max) = NULL, @DeleteWhen nvarchar(max) = NULL, @AfterLoad nvarchar(max) = NULL,
+    @Noun nvarchar(max) = NULL, @Type0 nvarchar(max) = NULL, @Type0Changes nvarchar(max) = NULL,
+    @Type1Current nvarchar(max) = NULL, @Type3 nvarchar(max) = NULL, @Type6 nvarchar(max) = NULL,
+    @CurrentTable nvarchar(max) = NULL, @DurableKey nvarchar(max) = NULL, @VersionNumber nvarchar(max) = NULL,
+    @InferredFlag nvarchar(max) = NULL, @MaxChangePercent int = NULL, @Watermark nvarchar(max) = NULL,
+    @JournalLoads int = NULL, @RowFilters nvarchar(max) = NULL, @DropIn nvarchar(max) = NULL,
+    @Confirm nvarchar(max) = NULL, @Execute nvarchar(max) = NULL, @LockTimeoutSeconds int = NULL,
+    @DateOrder nvarchar(max) = NULL, @UnknownKey nvarchar(max) = NULL, @EndTime nvarchar(max) = NULL,
+    @Sequence nvarchar(max) = NULL, @KeepWhenNull nvarchar(max) = NULL, @DeleteScope nvarchar(max) = NULL,
+    @Follows nvarchar(max) = NULL, @MaxRejects int = NULL, @MaxDeletePercent int = NULL,
+    @RetentionDays int = NULL, @Ignore nvarchar(max) = NULL, @SchemaChanges nvarchar(max) = NULL
+AS
+BEGIN
+    SET NOCOUNT ON;
+    DECLARE @route nvarchar(600), @call nvarchar(max), @returned int;
+    DECLARE @OpenEnd_text nvarchar(100) = CONVERT(nvarchar(100), @OpenEnd, 126);
+    DECLARE @FirstValidFrom_text nvarchar(100) = CONVERT(nvarchar(100), @FirstValidFrom, 126);
+    EXEC scd.RefuseTransaction;
+    EXEC scd.FindGateway @route OUTPUT;
+    SET @call = CAST(N'EXEC @returned = ' AS nvarchar(max)) + @route + N'scd.[gateway_CreateDimension]
+        @Dimension = @Dimension, @Source = @Source, @BusinessKey = @BusinessKey, @Target = @Target,
+        @SurrogateKey = @SurrogateKey, @Type1 = @Type1, @Type2 = @Type2, @Untracked = @Untracked, @Map = @Map,
+        @Computed = @Computed, @ValidFrom = @ValidFrom, @ValidTo = @ValidTo, @Grain = @Grain,
+        @EndDate = @EndDate, @OpenEnd = @OpenEnd, @CurrentFlag = @CurrentFlag, @FlagValues = @FlagValues,
+        @ChangeTime = @ChangeTime, @Clock = @Clock, @LagDays = @LagDays, @FirstValidFrom = @FirstValidFrom,
+        @ControlTable = @ControlTable, @SourceKind = @SourceKind, @Deletes = @Deletes,
+        @DeletedFlag = @DeletedFlag, @DeleteWhen = @DeleteWhen, @AfterLoad = @AfterLoad, @Noun = @Noun,
+        @Type0 = @Type0, @Type0Changes = @Type0Changes, @Type1Current = @Type1Current, @Type3 = @Type3,
+        @Type6 = @Type6, @CurrentTable = @CurrentTable, @DurableKey = @DurableKey,
+        @VersionNumber = @VersionNumber, @InferredFlag = @InferredFlag, @MaxChangePercent = @MaxChangePercent,
+        @Watermark = @Watermark, @JournalLoads = @JournalLoads, @RowFilters = @RowFilters, @DropIn = @DropIn,
+        @Confirm = @Confirm, @Execute = @Execute, @LockTimeoutSeconds = @LockTimeoutSeconds,
+        @DateOrder = @DateOrder, @UnknownKey = @UnknownKey, @EndTime = @EndTime, @Sequence = @Sequence,
+        @KeepWhenNull = @KeepWhenNull, @DeleteScope = @DeleteScope, @Follows = @Follows,
+        @MaxRejects = @MaxRejects, @MaxDeletePercent = @MaxDeletePercent, @RetentionDays = @RetentionDays,
+        @Ignore = @Ignore, @SchemaChanges = @SchemaChanges';
+    EXEC sp_executesql @call, N'@returned int OUTPUT,
+        @Dimension nvarchar(max), @Source nvarchar(max), @BusinessKey nvarchar(max), @Target nvarchar(max),
+        @SurrogateKey nvarchar(max), @Type1 nvarchar(max), @Type2 nvarchar(max), @Untracked nvarchar(max),
+        @Map nvarchar(max), @Computed nvarchar(max), @ValidFrom nvarchar(max), @ValidTo nvarchar(max),
+        @Grain nvarchar(max), @EndDate nvarchar(max), @OpenEnd nvarchar(100), @CurrentFlag nvarchar(max),
+        @FlagValues nvarchar(max), @ChangeTime nvarchar(max), @Clock nvarchar(max), @LagDays int,
+        @FirstValidFrom nvarchar(100), @ControlTable nvarchar(max), @SourceKind nvarchar(max),
+        @Deletes nvarchar(max), @DeletedFlag nvarchar(max), @DeleteWhen nvarchar(max),
+        @AfterLoad nvarchar(max), @Noun nvarchar(max), @Type0 nvarchar(max), @Type0Changes nvarchar(max),
+        @Type1Current nvarchar(max), @Type3 nvarchar(max), @Type6 nvarchar(max), @CurrentTable nvarchar(max),
+        @DurableKey nvarchar(max), @VersionNumber nvarchar(max), @InferredFlag nvarchar(max),
+        @MaxChangePercent int, @Watermark nvarchar(max), @JournalLoads int, @RowFilters nvarchar(max),
+        @DropIn nvarchar(max), @Confirm nvarchar(max), @Execute nvarchar(max), @LockTimeoutSeconds int,
+        @DateOrder nvarchar(max), @UnknownKey nvarchar(max), @EndTime nvarchar(max), @Sequence nvarchar(max),
+        @KeepWhenNull nvarchar(max), @DeleteScope nvarchar(max), @Follows nvarchar(max), @MaxRejects int,
+        @MaxDeletePercent int, @RetentionDays int, @Ignore nvarchar(max), @SchemaChanges nvarchar(max)',
+        @returned OUTPUT,
+        @Dimension, @Source, @BusinessKey, @Target, @SurrogateKey, @Type1, @Type2, @Untracked, @Map, @Computed,
+        @ValidFrom, @ValidTo, @Grain, @EndDate, @OpenEnd_text, @CurrentFlag, @FlagValues, @ChangeTime, @Clock,
+        @LagDays, @FirstValidFrom_text, @ControlTable, @SourceKind, @Deletes, @DeletedFlag, @DeleteWhen,
+        @AfterLoad, @Noun, @Type0, @Type0Changes, @Type1Current, @Type3, @Type6, @CurrentTable, @DurableKey,
+        @VersionNumber, @InferredFlag, @MaxChangePercent, @Watermark, @JournalLoads, @RowFilters, @DropIn,
+        @Confirm, @Execute, @LockTimeoutSeconds, @DateOrder, @UnknownKey, @EndTime, @Sequence, @KeepWhenNull,
+        @DeleteScope, @Follows, @MaxRejects, @MaxDeletePercent, @RetentionDays, @Ignore, @SchemaChanges;
+    IF @returned IS NULL OR @returned <> 0
+        THROW 50000, N'scd.CreateDimension failed on the gateway. The message before this one says why.', 1;
+END;
+GO
+GRANT EXECUTE ON scd.[CreateDimension] TO public;
+GO
 IF OBJECT_ID(N'scd.[DefineDimension]') IS NULL EXEC (N'CREATE PROCEDURE scd.[DefineDimension] AS RETURN 1');
 GO
 ALTER PROCEDURE scd.[DefineDimension]
@@ -113,7 +190,7 @@ ALTER PROCEDURE scd.[DefineDimension]
     @DateOrder nvarchar(max) = NULL, @UnknownKey nvarchar(max) = NULL, @EndTime nvarchar(max) = NULL,
     @Sequence nvarchar(max) = NULL, @KeepWhenNull nvarchar(max) = NULL, @DeleteScope nvarchar(max) = NULL,
     @Follows nvarchar(max) = NULL, @MaxRejects int = NULL, @MaxDeletePercent int = NULL,
-    @RetentionDays int = NULL
+    @RetentionDays int = NULL, @Ignore nvarchar(max) = NULL, @SchemaChanges nvarchar(max) = NULL
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -137,7 +214,8 @@ BEGIN
         @Confirm = @Confirm, @Execute = @Execute, @LockTimeoutSeconds = @LockTimeoutSeconds,
         @DateOrder = @DateOrder, @UnknownKey = @UnknownKey, @EndTime = @EndTime, @Sequence = @Sequence,
         @KeepWhenNull = @KeepWhenNull, @DeleteScope = @DeleteScope, @Follows = @Follows,
-        @MaxRejects = @MaxRejects, @MaxDeletePercent = @MaxDeletePercent, @RetentionDays = @RetentionDays';
+        @MaxRejects = @MaxRejects, @MaxDeletePercent = @MaxDeletePercent, @RetentionDays = @RetentionDays,
+        @Ignore = @Ignore, @SchemaChanges = @SchemaChanges';
     EXEC sp_executesql @call, N'@returned int OUTPUT,
         @Dimension nvarchar(max), @Target nvarchar(max), @Source nvarchar(max), @SurrogateKey nvarchar(max),
         @BusinessKey nvarchar(max), @Type1 nvarchar(max), @Type2 nvarchar(max), @Untracked nvarchar(max),
@@ -153,7 +231,7 @@ BEGIN
         @DropIn nvarchar(max), @Confirm nvarchar(max), @Execute nvarchar(max), @LockTimeoutSeconds int,
         @DateOrder nvarchar(max), @UnknownKey nvarchar(max), @EndTime nvarchar(max), @Sequence nvarchar(max),
         @KeepWhenNull nvarchar(max), @DeleteScope nvarchar(max), @Follows nvarchar(max), @MaxRejects int,
-        @MaxDeletePercent int, @RetentionDays int',
+        @MaxDeletePercent int, @RetentionDays int, @Ignore nvarchar(max), @SchemaChanges nvarchar(max)',
         @returned OUTPUT,
         @Dimension, @Target, @Source, @SurrogateKey, @BusinessKey, @Type1, @Type2, @Untracked, @Map, @Computed,
         @ValidFrom, @ValidTo, @Grain, @EndDate, @OpenEnd_text, @CurrentFlag, @FlagValues, @ChangeTime, @Clock,
@@ -161,12 +239,92 @@ BEGIN
         @AfterLoad, @Noun, @Type0, @Type0Changes, @Type1Current, @Type3, @Type6, @CurrentTable, @DurableKey,
         @VersionNumber, @InferredFlag, @MaxChangePercent, @Watermark, @JournalLoads, @RowFilters, @DropIn,
         @Confirm, @Execute, @LockTimeoutSeconds, @DateOrder, @UnknownKey, @EndTime, @Sequence, @KeepWhenNull,
-        @DeleteScope, @Follows, @MaxRejects, @MaxDeletePercent, @RetentionDays;
+        @DeleteScope, @Follows, @MaxRejects, @MaxDeletePercent, @RetentionDays, @Ignore, @SchemaChanges;
     IF @returned IS NULL OR @returned <> 0
         THROW 50000, N'scd.DefineDimension failed on the gateway. The message before this one says why.', 1;
 END;
 GO
 GRANT EXECUTE ON scd.[DefineDimension] TO public;
+GO
+IF OBJECT_ID(N'scd.[AlterDimension]') IS NULL EXEC (N'CREATE PROCEDURE scd.[AlterDimension] AS RETURN 1');
+GO
+ALTER PROCEDURE scd.[AlterDimension]
+    @Dimension nvarchar(max) = NULL, @Target nvarchar(max) = NULL, @Source nvarchar(max) = NULL,
+    @SurrogateKey nvarchar(max) = NULL, @BusinessKey nvarchar(max) = NULL, @Type1 nvarchar(max) = NULL,
+    @Type2 nvarchar(max) = NULL, @Untracked nvarchar(max) = NULL, @Map nvarchar(max) = NULL,
+    @Computed nvarchar(max) = NULL, @ValidFrom nvarchar(max) = NULL, @ValidTo nvarchar(max) = NULL,
+    @Grain nvarchar(max) = NULL, @EndDate nvarchar(max) = NULL, @OpenEnd sql_variant = NULL,
+    @CurrentFlag nvarchar(max) = NULL, @FlagValues nvarchar(max) = NULL, @ChangeTime nvarchar(max) = NULL,
+    @Clock nvarchar(max) = NULL, @LagDays int = NULL, @FirstValidFrom sql_variant = NULL,
+    @ControlTable nvarchar(max) = NULL, @SourceKind nvarchar(max) = NULL, @Deletes nvarchar(max) = NULL,
+    @DeletedFlag nvarchar(max) = NULL, @DeleteWhen nvarchar(max) = NULL, @AfterLoad nvarchar(max) = NULL,
+    @Noun nvarchar(max) = NULL, @Type0 nvarchar(max) = NULL, @Type0Changes nvarchar(max) = NULL,
+    @Type1Current nvarchar(max) = NULL, @Type3 nvarchar(max) = NULL, @Type6 nvarchar(max) = NULL,
+    @CurrentTable nvarchar(max) = NULL, @DurableKey nvarchar(max) = NULL, @VersionNumber nvarchar(max) = NULL,
+    @InferredFlag nvarchar(max) = NULL, @MaxChangePercent int = NULL, @Watermark nvarchar(max) = NULL,
+    @JournalLoads int = NULL, @RowFilters nvarchar(max) = NULL, @DropIn nvarchar(max) = NULL,
+    @Confirm nvarchar(max) = NULL, @Execute nvarchar(max) = NULL, @LockTimeoutSeconds int = NULL,
+    @DateOrder nvarchar(max) = NULL, @UnknownKey nvarchar(max) = NULL, @EndTime nvarchar(max) = NULL,
+    @Sequence nvarchar(max) = NULL, @KeepWhenNull nvarchar(max) = NULL, @DeleteScope nvarchar(max) = NULL,
+    @Follows nvarchar(max) = NULL, @MaxRejects int = NULL, @MaxDeletePercent int = NULL,
+    @RetentionDays int = NULL, @Ignore nvarchar(max) = NULL, @SchemaChanges nvarchar(max) = NULL,
+    @Reset nvarchar(max) = NULL
+AS
+BEGIN
+    SET NOCOUNT ON;
+    DECLARE @route nvarchar(600), @call nvarchar(max), @returned int;
+    DECLARE @OpenEnd_text nvarchar(100) = CONVERT(nvarchar(100), @OpenEnd, 126);
+    DECLARE @FirstValidFrom_text nvarchar(100) = CONVERT(nvarchar(100), @FirstValidFrom, 126);
+    EXEC scd.RefuseTransaction;
+    EXEC scd.FindGateway @route OUTPUT;
+    SET @call = CAST(N'EXEC @returned = ' AS nvarchar(max)) + @route + N'scd.[gateway_AlterDimension]
+        @Dimension = @Dimension, @Target = @Target, @Source = @Source, @SurrogateKey = @SurrogateKey,
+        @BusinessKey = @BusinessKey, @Type1 = @Type1, @Type2 = @Type2, @Untracked = @Untracked, @Map = @Map,
+        @Computed = @Computed, @ValidFrom = @ValidFrom, @ValidTo = @ValidTo, @Grain = @Grain,
+        @EndDate = @EndDate, @OpenEnd = @OpenEnd, @CurrentFlag = @CurrentFlag, @FlagValues = @FlagValues,
+        @ChangeTime = @ChangeTime, @Clock = @Clock, @LagDays = @LagDays, @FirstValidFrom = @FirstValidFrom,
+        @ControlTable = @ControlTable, @SourceKind = @SourceKind, @Deletes = @Deletes,
+        @DeletedFlag = @DeletedFlag, @DeleteWhen = @DeleteWhen, @AfterLoad = @AfterLoad, @Noun = @Noun,
+        @Type0 = @Type0, @Type0Changes = @Type0Changes, @Type1Current = @Type1Current, @Type3 = @Type3,
+        @Type6 = @Type6, @CurrentTable = @CurrentTable, @DurableKey = @DurableKey,
+        @VersionNumber = @VersionNumber, @InferredFlag = @InferredFlag, @MaxChangePercent = @MaxChangePercent,
+        @Watermark = @Watermark, @JournalLoads = @JournalLoads, @RowFilters = @RowFilters, @DropIn = @DropIn,
+        @Confirm = @Confirm, @Execute = @Execute, @LockTimeoutSeconds = @LockTimeoutSeconds,
+        @DateOrder = @DateOrder, @UnknownKey = @UnknownKey, @EndTime = @EndTime, @Sequence = @Sequence,
+        @KeepWhenNull = @KeepWhenNull, @DeleteScope = @DeleteScope, @Follows = @Follows,
+        @MaxRejects = @MaxRejects, @MaxDeletePercent = @MaxDeletePercent, @RetentionDays = @RetentionDays,
+        @Ignore = @Ignore, @SchemaChanges = @SchemaChanges, @Reset = @Reset';
+    EXEC sp_executesql @call, N'@returned int OUTPUT,
+        @Dimension nvarchar(max), @Target nvarchar(max), @Source nvarchar(max), @SurrogateKey nvarchar(max),
+        @BusinessKey nvarchar(max), @Type1 nvarchar(max), @Type2 nvarchar(max), @Untracked nvarchar(max),
+        @Map nvarchar(max), @Computed nvarchar(max), @ValidFrom nvarchar(max), @ValidTo nvarchar(max),
+        @Grain nvarchar(max), @EndDate nvarchar(max), @OpenEnd nvarchar(100), @CurrentFlag nvarchar(max),
+        @FlagValues nvarchar(max), @ChangeTime nvarchar(max), @Clock nvarchar(max), @LagDays int,
+        @FirstValidFrom nvarchar(100), @ControlTable nvarchar(max), @SourceKind nvarchar(max),
+        @Deletes nvarchar(max), @DeletedFlag nvarchar(max), @DeleteWhen nvarchar(max),
+        @AfterLoad nvarchar(max), @Noun nvarchar(max), @Type0 nvarchar(max), @Type0Changes nvarchar(max),
+        @Type1Current nvarchar(max), @Type3 nvarchar(max), @Type6 nvarchar(max), @CurrentTable nvarchar(max),
+        @DurableKey nvarchar(max), @VersionNumber nvarchar(max), @InferredFlag nvarchar(max),
+        @MaxChangePercent int, @Watermark nvarchar(max), @JournalLoads int, @RowFilters nvarchar(max),
+        @DropIn nvarchar(max), @Confirm nvarchar(max), @Execute nvarchar(max), @LockTimeoutSeconds int,
+        @DateOrder nvarchar(max), @UnknownKey nvarchar(max), @EndTime nvarchar(max), @Sequence nvarchar(max),
+        @KeepWhenNull nvarchar(max), @DeleteScope nvarchar(max), @Follows nvarchar(max), @MaxRejects int,
+        @MaxDeletePercent int, @RetentionDays int, @Ignore nvarchar(max), @SchemaChanges nvarchar(max),
+        @Reset nvarchar(max)',
+        @returned OUTPUT,
+        @Dimension, @Target, @Source, @SurrogateKey, @BusinessKey, @Type1, @Type2, @Untracked, @Map, @Computed,
+        @ValidFrom, @ValidTo, @Grain, @EndDate, @OpenEnd_text, @CurrentFlag, @FlagValues, @ChangeTime, @Clock,
+        @LagDays, @FirstValidFrom_text, @ControlTable, @SourceKind, @Deletes, @DeletedFlag, @DeleteWhen,
+        @AfterLoad, @Noun, @Type0, @Type0Changes, @Type1Current, @Type3, @Type6, @CurrentTable, @DurableKey,
+        @VersionNumber, @InferredFlag, @MaxChangePercent, @Watermark, @JournalLoads, @RowFilters, @DropIn,
+        @Confirm, @Execute, @LockTimeoutSeconds, @DateOrder, @UnknownKey, @EndTime, @Sequence, @KeepWhenNull,
+        @DeleteScope, @Follows, @MaxRejects, @MaxDeletePercent, @RetentionDays, @Ignore, @SchemaChanges,
+        @Reset;
+    IF @returned IS NULL OR @returned <> 0
+        THROW 50000, N'scd.AlterDimension failed on the gateway. The message before this one says why.', 1;
+END;
+GO
+GRANT EXECUTE ON scd.[AlterDimension] TO public;
 GO
 IF OBJECT_ID(N'scd.[LoadDimension]') IS NULL EXEC (N'CREATE PROCEDURE scd.[LoadDimension] AS RETURN 1');
 GO
@@ -576,6 +734,28 @@ BEGIN
 END;
 GO
 GRANT EXECUTE ON scd.[ShowDimensions] TO public;
+GO
+IF OBJECT_ID(N'scd.[ScriptDefinitions]') IS NULL EXEC (N'CREATE PROCEDURE scd.[ScriptDefinitions] AS RETURN 1');
+GO
+ALTER PROCEDURE scd.[ScriptDefinitions]
+    @Dimension nvarchar(max) = NULL
+AS
+BEGIN
+    SET NOCOUNT ON;
+    DECLARE @route nvarchar(600), @call nvarchar(max), @returned int;
+    EXEC scd.RefuseTransaction;
+    EXEC scd.FindGateway @route OUTPUT;
+    SET @call = CAST(N'EXEC @returned = ' AS nvarchar(max)) + @route + N'scd.[gateway_ScriptDefinitions]
+        @Dimension = @Dimension';
+    EXEC sp_executesql @call, N'@returned int OUTPUT,
+        @Dimension nvarchar(max)',
+        @returned OUTPUT,
+        @Dimension;
+    IF @returned IS NULL OR @returned <> 0
+        THROW 50000, N'scd.ScriptDefinitions failed on the gateway. The message before this one says why.', 1;
+END;
+GO
+GRANT EXECUTE ON scd.[ScriptDefinitions] TO public;
 GO
 IF OBJECT_ID(N'scd.[ShowLoads]') IS NULL EXEC (N'CREATE PROCEDURE scd.[ShowLoads] AS RETURN 1');
 GO

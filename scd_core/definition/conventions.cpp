@@ -150,8 +150,8 @@ Joints count_joints(Session& session, const Binding& binding) {
 void check_conventions(Session& session, const Binding& binding, Instant now, Problems& problems) {
     if (binding.control) {
         if (const int64_t rows = session.count(versions_where(binding, "t.scd_control_key IS NULL"))) {
-            problems.add("{} rows of {} have no row in {}. Add those first.", rows, binding.target.name.shown(),
-                         binding.control->name.shown());
+            problems.add("For {} of {} there is no row in {}. Add what is missing first.", counted(rows, "row"),
+                         binding.target.name.shown(), binding.control->name.shown());
         }
     }
     // The flag is judged by which versions are open.

@@ -1,4 +1,7 @@
 #include "scd_core/definition/definition.hpp"
+#include <algorithm>
+#include "scd_core/sql/quoting.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {
@@ -25,8 +28,11 @@ void Definition::declare_first(Parameters& parameters) {
         "The column that facts refer to, if there is one. Its IDENTITY, its default or @Map fills it; without "
         "those, an integer continues from its maximum.");
     parameters.add("BusinessKey", business_key, "The target columns that identify a member.").required();
-    parameters.add("Type1", attributes[Type1], "Columns that are overwritten on every version.");
-    parameters.add("Type2", attributes[Type2], "Columns whose change makes a new version.");
+    parameters.add(
+        "Type1", attributes[Type1],
+        "Columns that are overwritten on every version. * stands for the source's columns that have no other role.");
+    parameters.add("Type2", attributes[Type2],
+                   "Columns whose change makes a new version. It may have the * in place of @Type1.");
     parameters.add("Untracked", attributes[Untracked], "Columns that are copied into new versions and never compared.");
     parameters.add("Map", map,
                    "target = expression over the source, where names differ or a value is derived. May use @RunID and "
@@ -111,6 +117,11 @@ void Definition::declare_later(Parameters& parameters) {
     parameters.add("MaxDeletePercent", max_delete_percent,
                    "Refuse a snapshot that deletes more than this share of the current members.");
     parameters.add("RetentionDays", retention_days, "How long rejected rows and failures are kept.");
+    parameters.add("Ignore", ignore, "Source columns that the * leaves out.");
+    parameters.add(
+        "SchemaChanges", schema_changes, {"KEEP", "FOLLOW"},
+        "Under FOLLOW a load adds the new source columns that the * covers, and widens columns with their source's.");
+    parameters.add("StarColumns", star_columns, "").stored_only();
     parameters.add("ExtraTypes", extra_types, "").stored_only();
     parameters.add("ZonedSource", has_zoned_source, "").stored_only();
     parameters.add("DateFormat", date_format, "").stored_only();
@@ -119,7 +130,38 @@ void Definition::declare_later(Parameters& parameters) {
 Definition Definition::from_stored(std::string name, const Arguments& stored) {
     Definition definition{std::move(name)};
     all_parameters_of(definition).read(stored, definition.unreadable);
+    definition.cover(parse_names(definition.star_columns));
     return definition;
+}
+
+std::optional<Group> Definition::star_group() const {
+    for (const Group group : {Type1, Type2}) {
+        if (attributes[group] && contains_name(parse_names(attributes[group].text), "*")) {
+            return group;
+        }
+    }
+    return std::nullopt;
+}
+
+void Definition::cover(const std::vector<std::string>& columns) {
+    const std::optional<Group> group = star_group();
+    star_columns = group ? join(columns, ", ", sql::quote_name) : "";
+    if (group) {
+        std::vector<std::string>& names = attributes[*group].meaning = parse_names(attributes[*group].text);
+        names.insert(names.erase(std::ranges::find(names, "*")), columns.begin(), columns.end());
+    }
+}
+
+std::vector<std::pair<std::string, std::string>> Definition::chosen_settings() const {
+    Definition defaults;
+    const Arguments stored = stored_form();
+    std::vector<std::pair<std::string, std::string>> settings;
+    for (const Parameter& parameter : all_parameters_of(defaults).declared()) {
+        if (stored.has(parameter.name) && stored.text(parameter.name) != parameter.default_value) {
+            settings.emplace_back(parameter.name, stored.text(parameter.name));
+        }
+    }
+    return settings;
 }
 
 Arguments Definition::stored_form() const {

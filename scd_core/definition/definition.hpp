@@ -12,6 +12,7 @@ enum class Deletes { Ignore, Close, Tombstone };
 enum class GrainSetting { Column, Second, Day };
 enum class EndDate { Exclusive, Inclusive };
 enum class Type0Changes { Ignore, Refuse };
+enum class SchemaChanges { Keep, Follow };
 enum class RowFilters { Refuse, Trust };
 
 // Rejected rows pass through the gateway.
@@ -26,6 +27,8 @@ struct Definition {
     Spelled<std::vector<Value>> unknown_key;
     Names business_key;
     PerGroup<Names> attributes;
+    Names ignore;
+    SchemaChanges schema_changes = SchemaChanges::Keep;
     Assignments type3, type6, computed;
     Spelled<std::vector<Followed>> follows;
     PerRole<OneName> roles;
@@ -57,9 +60,10 @@ struct Definition {
     std::string noun = "member";
     Spelled<TableName> drop_in;
 
-    // No caller gives these three.
+    // No caller gives these.
     bool has_zoned_source = false;  // the change time has an offset, which the calls that read no source must know
     std::string date_format;        // the DATEFORMAT of whoever made the definition, unless that was mdy
+    std::string star_columns;       // what the * in @Type1 or @Type2 stands for
     std::string extra_types;        // of Binding::extras, in which a feed remembers them
 
     bool is_restated = false;  // the log says that a snapshot has been, so rows may be withdrawn
@@ -72,6 +76,12 @@ struct Definition {
 
     static Definition from_stored(std::string name, const Arguments& stored);
     [[nodiscard]] Arguments stored_form() const;
+    // What a caller must give to get this definition: by parameter, in their order, and without the defaults.
+    [[nodiscard]] std::vector<std::pair<std::string, std::string>> chosen_settings() const;
+
+    [[nodiscard]] std::optional<Group> star_group() const;
+    // Puts these columns in the place of the *.
+    void cover(const std::vector<std::string>& columns);
 
     [[nodiscard]] bool is_snapshot() const { return source_kind == SourceKind::Snapshot || is_stacked(); }
     [[nodiscard]] bool is_stacked() const { return source_kind == SourceKind::Snapshots; }

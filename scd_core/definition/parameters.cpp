@@ -76,6 +76,15 @@ Parameters& Parameters::stored_only() {
     return *this;
 }
 
+Parameter& Parameters::operator[](std::string_view name) {
+    return std::ranges::find(entries_, name, [](const Entry& entry) { return entry.parameter.name; })->parameter;
+}
+
+void Parameters::move_to_front(const std::vector<std::string>& names) {
+    std::stable_partition(entries_.begin(), entries_.end(),
+                          [&](const Entry& entry) { return contains_name(names, entry.parameter.name); });
+}
+
 std::vector<Parameter> Parameters::declared() const {
     std::vector<Parameter> parameters;
     for (const Entry& entry : entries_) {

@@ -69,6 +69,10 @@ public:
     Parameters& defaults_to(std::string text);
     Parameters& stored_only();  // no caller gives it
 
+    // For a procedure that takes another's parameters, and differs in a few.
+    Parameter& operator[](std::string_view name);
+    void move_to_front(const std::vector<std::string>& names);
+
     [[nodiscard]] std::vector<Parameter> declared() const;
     // Values may be typed, as the catalog binds them, or text, as they are stored.
     void read(const Arguments& arguments, Problems& problems) const;

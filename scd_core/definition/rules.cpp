@@ -189,6 +189,15 @@ void check_settings(const Definition& definition, Problems& problems) {
         problems.add(
             "@Watermark is of no use with @SourceKind = 'SNAPSHOTS', which skips the extracts that it has loaded.");
     }
+    for (const Group group : all_groups) {
+        if (const Names& names = definition.attributes[group];
+            group != definition.star_group() && contains_name(*names, "*")) {
+            problems.add("@{}: One * may stand in @Type1 or in @Type2, and nowhere else.", names.parameter);
+        }
+    }
+    if (definition.ignore.is_given() && !definition.star_group()) {
+        problems.add("@Ignore needs a * in @Type1 or @Type2. Without one, only the columns that you name are loaded.");
+    }
     const auto at_most = [&](std::string_view parameter, std::optional<int64_t> value, int64_t limit) {
         if (value > limit) {
             problems.add("@{} is at most {}.", parameter, limit);

@@ -62,6 +62,7 @@ public:
                 operand = sql::operand(column.quoted(), column);
             } else if (!operand.sql.empty()) {
                 expressions_.push_back(&operand);
+                parameters_.emplace_back(parameter);
             }
         });
     }
@@ -83,16 +84,27 @@ public:
                 expressions_[i]->type.precision = 0;
             }
         } catch (const WarehouseError& error) {
-            throw WarehouseError(error.number, fmt::format("An expression over {} is not valid: {}",
+            throw WarehouseError(error.number, fmt::format("{} is not valid over {}: {}", first_invalid(),
                                                            source_.name.shown(), error.what()));
         }
     }
 
 private:
+    std::string first_invalid() {
+        for (size_t at = 0; at < expressions_.size(); ++at) {
+            try {
+                session_.describe(select(sql::as(expressions_[at]->sql, "e"), source_.name));
+            } catch (const WarehouseError&) {
+                return fmt::format("@{}: {}", parameters_[at], shortened(expressions_[at]->sql.text()));
+            }
+        }
+        return "An expression";
+    }
     Session& session_;
     const Table& source_;
     Problems& problems_;
     std::vector<sql::Operand*> expressions_;
+    std::vector<std::string> parameters_;  // that each of those is from
 };
 
 void require_date(const Expression& argument, const sql::Operand& time, Problems& problems) {
@@ -101,10 +113,18 @@ void require_date(const Expression& argument, const sql::Operand& time, Problems
     }
 }
 
-void find_type(Mapped& input, const Table& table, TypeFinder& finder, Problems& problems) {
+void find_type(Mapped& input, const Definition& definition, const Table& table, TypeFinder& finder,
+               Problems& problems) {
     if (input.expression.empty() && bare_name(input.value.sql) == input.name && table.find(input.name) == nullptr) {
-        problems.add("{} has no column {}. Say where its value comes from: @Map = '{} = ...'.", table.name.shown(),
-                     input.name, input.name);
+        if (contains_name(parse_names(definition.star_columns), input.name)) {
+            problems.add(
+                "{0} no longer has the column {1}. Put it back, or stop loading it: add it to @Ignore with "
+                "scd.AlterDimension.",
+                table.name.shown(), input.shown);
+        } else {
+            problems.add("{0} has no column {1}. Say where its value comes from: @Map = '{1} = ...'.",
+                         table.name.shown(), input.shown);
+        }
         return;
     }
     // A check that the value fits would compare two different ones.
@@ -223,7 +243,7 @@ void bind_source(Session& session, const Definition& definition, Source& source,
     TypeFinder finder(session, source.table, problems);
     SqlList read{source.change_time.sql, source.end_time.sql, source.watermark.sql, source.delete_when};
     for (Mapped& input : source.inputs) {
-        find_type(input, source.table, finder, problems);
+        find_type(input, definition, source.table, finder, problems);
         read.push_back(input.value.sql);
     }
     for (Mapped& extra : source.extras) {

@@ -96,7 +96,10 @@ public:
     }
 
     std::string zone() override { return own_zone_name(); }
-    std::string callers_date_format() override { return to_lower(options_.get("DATEFORMAT")); }
+    std::string callers_date_format() override {
+        std::string format = to_lower(options_.get("DATEFORMAT"));
+        return format == "mdy" ? "" : format;
+    }
     void use_date_format(const std::string& format) override { core_options_["DATEFORMAT"] = to_upper(format); }
 
     std::optional<Table> find_table(const TableName& name) override {

@@ -89,6 +89,15 @@ private:
     Faults& faults_;
 };
 
+std::string why_null(const Mapped& input, const sql::Operand& value) {
+    for (const char* label : {"@RunID", "@TaskID"}) {
+        if (mentions(input.value.sql, label)) {
+            return fmt::format("is NULL, as it is when the call gives no {}", label);
+        }
+    }
+    return value.type.is_text() && !input.type.is_text() ? "is NULL or blank" : "is NULL";
+}
+
 // True of a Type 6 column that holds whatever the column that it copies does.
 bool fails_only_with_original(const Mapped& input, const Source& source) {
     const auto original = std::ranges::find(source.inputs, input.copy_of, &Mapped::name);
@@ -128,17 +137,15 @@ std::vector<ValueCheck> checks_of(const Reading& reading, Clock& clock) {
         const Sql applies = sql::only_if(!input->is_key && !reading.source.delete_when.empty(), "s.scd_kind = 0");
         const sql::Operand value = reading.prepared(*input);
         if (value.nullable && needs_value(*input)) {
-            checks.push_back(
-                {applies,
-                 input->shown,
-                 fmt::format("{}{} does not allow NULL, but the source's value",
-                             input->is_key ? "The business key column " : "",
-                             input->finds.empty() ? input->shown : input->finds),
-                 value,
-                 {.fails = value.sql + " IS NULL",
-                  .causes = {{"", value.type.is_text() && !input->type.is_text() ? "is NULL or blank" : "is NULL"}}},
-                 input->is_key,
-                 input->finds.empty() ? "@Map" : "@Follows"});
+            checks.push_back({applies,
+                              input->shown,
+                              fmt::format("{}{} does not allow NULL, but the source's value",
+                                          input->is_key ? "The business key column " : "",
+                                          input->finds.empty() ? input->shown : input->finds),
+                              value,
+                              {.fails = value.sql + " IS NULL", .causes = {{"", why_null(*input, value)}}},
+                              input->is_key,
+                              input->finds.empty() ? "@Map" : "@Follows"});
         }
         checks.push_back({applies, input->shown, value_for(*input, "the source's"), value, reading.conversion(*input),
                           input->is_key});

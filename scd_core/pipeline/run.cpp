@@ -9,6 +9,7 @@
 #include "scd_core/pipeline/refusals.hpp"
 #include "scd_core/pipeline/unfit.hpp"
 #include "scd_core/store/side_tables.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {
@@ -195,9 +196,9 @@ void Run::finish(Report& report, const Hooks& hooks) {
         refuse_shared_keys(session_, binding_, plan_);
     }
     if (entry.counts.mended > 0 && entry.kind != "repair") {
-        report.messages.push_back(fmt::format(
-            "{} versions of the changed members overlapped or ended before they started; their ends are mended.",
-            entry.counts.mended));
+        report.messages.push_back(
+            fmt::format("Mended the end of {} that overlapped the next, or ended before its start.",
+                        counted(entry.counts.mended, "version")));
     }
     if (!options_.executes) {
         list_edits(session_, binding_, plan_, options_.preview_rows, report);

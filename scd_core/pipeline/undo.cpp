@@ -7,6 +7,7 @@
 #include "scd_core/pipeline/mirror_undo.hpp"
 #include "scd_core/pipeline/update.hpp"
 #include "scd_core/store/facts.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {
@@ -186,9 +187,11 @@ void Undo::refuse_referenced_rows(int64_t dimension_id) {
                       sql::subquery(select(identity.in("t"), versions_where(binding_, was_inserted("t"))));
         if (const int64_t rows = session_.count(sql::as(fact.table, "f").add_line(sql::where(is_removed)))) {
             fail(
-                "{} rows of {}.{} point at versions that load {} added. Delete those facts, or set their keys to NULL "
+                "In {} of {}, {} holds the key of a version that load {} added. Delete those facts, or set their keys "
+                "to NULL "
                 "or {}, first.",
-                rows, fact.table.shown(), fact.column, undoing_.entry.id, identity.unknown_key().text());
+                counted(rows, "row"), fact.table.shown(), fact.column, undoing_.entry.id,
+                identity.unknown_key().text());
         }
     }
 }

@@ -22,6 +22,9 @@ MemberPlan plan_history(Member& member, const Policy& policy, Counts& counts);
 // The observed rows are the history of group Type2; group Type1 takes the last. The one remembered row holds NULLs.
 MemberPlan plan_backfill(Member& member, const Policy& policy, Counts& counts);
 
+// Gives group Type2 of the current version the earliest observed values that are not all NULL, in place.
+MemberPlan plan_fill(Member& member, const Policy& policy, Counts& counts);
+
 // Marks the versions that differ from an observed row only because format 1 converted its values otherwise, such as a
 // blank into 0. A planner then corrects them in place.
 void recognize_misconverted(Member& member, const Policy& policy);

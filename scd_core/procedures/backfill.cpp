@@ -3,6 +3,7 @@
 #include "scd_core/definition/binder.hpp"
 #include "scd_core/definition/versions.hpp"
 #include "scd_core/pipeline/parents.hpp"
+#include "scd_core/procedures/backfill.hpp"
 #include "scd_core/procedures/procedures.hpp"
 #include "scd_core/sql/quoting.hpp"
 #include "scd_core/store/locks.hpp"
@@ -168,6 +169,15 @@ std::vector<std::string> settled_columns(Session& session, const Source& source,
     return settled;
 }
 
+// What a feed remembers of these columns no longer fits its versions.
+void forget_remembered_values(const Reading& reading, LogEntry& entry) {
+    for (const Input& input : reading.binding.attributes) {
+        if (reading.source[input].is_supplied() || reading.source[input].is_link()) {
+            entry.memory_layout[input.group] = no_layout;
+        }
+    }
+}
+
 std::vector<Column> backfill_columns() {
     return {{"members", int_type}, {"updated_versions", int_type}, {"new_versions", int_type}};
 }
@@ -181,12 +191,7 @@ Report backfill(Session& session, const BackfillCall& call) {
         const Reading reading(dimension.binding, source);
         run.policy.fills_required_column = !std::ranges::all_of(source.inputs_of(Type2), &Input::nullable);
         const Plan& plan = run.plan(reading, capture(session, reading, run.clock), {plan_backfill, Recall::RowOfNulls});
-        // What a feed remembers of these columns no longer fits its versions.
-        for (const Input& input : dimension.binding.attributes) {
-            if (source[input].is_supplied() || source[input].is_link()) {
-                run.entry.memory_layout[input.group] = no_layout;
-            }
-        }
+        forget_remembered_values(reading, run.entry);
         const Row counts{run.entry.counts.changed_members, plan.closes + plan.rewrites, plan.inserts};
         Report report{.results = {{backfill_columns(), {counts}}}, .outputs = counts};
         guard_history(session, reading, plan, call, report);
@@ -197,6 +202,36 @@ Report backfill(Session& session, const BackfillCall& call) {
 }
 
 }  // namespace
+
+void fill_new_columns(Session& session, Registration& registration, RunOptions options, int64_t max_rejects,
+                      Report& report) {
+    BackfillCall call;
+    call.columns.meaning = Log(session, registration).columns_awaiting_backfill();
+    // A link holds the version in effect at each time, which only a backfill can find.
+    for (const Followed& followed : *registration.definition.follows) {
+        std::erase_if(call.columns.meaning, [&](const std::string& name) { return same_name(name, followed.column); });
+    }
+    if (call.columns->empty()) {
+        return;
+    }
+    call.change_time = registration.definition.change_time;
+    call.change_time.is_sound = call.change_time && registration.definition.roles[ValidFrom];
+    options.rehearses = true;
+    const BoundDimension dimension = bind_with_source(session, registration.definition);
+    Run run(session, registration, dimension.binding, options, "backfill");
+    const Source source = history_source(session, dimension, call);
+    const Reading reading(dimension.binding, source);
+    run.plan(reading, capture(session, reading, run.clock, {}, max_rejects),
+             {plan_fill, Recall::RowOfNulls, false, max_rejects});
+    forget_remembered_values(reading, run.entry);
+    run.entry.backfilled = join(*call.columns, ", ", sql::quote_name);
+    Report unused;
+    run.finish(unused);
+    session.drop_temporaries();
+    session.begin_part(session.part());
+    report.messages.push_back(fmt::format("Filled {} in place, on {}.", join(*call.columns, ", "),
+                                          counted(run.entry.counts.changed_members, "current version")));
+}
 
 CoreProcedure backfill_procedure() {
     return declare_procedure(

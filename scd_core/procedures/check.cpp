@@ -51,7 +51,7 @@ int64_t check_facts(Session& session, int64_t dimension_id, const Binding& bindi
                               {{"facts", fact.table}, {"key", sql::name(fact.column)}, {"unknown", unknown}}));
         if (rows > 0) {
             samples.push_back({facts_check,
-                               fmt::format("{} rows of {}.{}", rows, fact.table.shown(), fact.column),
+                               fmt::format("{} of {}.{}", counted(rows, "row"), fact.table.shown(), fact.column),
                                session.value("SELECT " + binding.identity.shown(unknown)),
                                {},
                                {}});

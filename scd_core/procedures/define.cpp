@@ -1,9 +1,11 @@
+#include "scd_core/procedures/define.hpp"
 #include "scd_core/definition/conventions.hpp"
 #include "scd_core/definition/rules.hpp"
 #include "scd_core/definition/versions.hpp"
 #include "scd_core/pipeline/adoption.hpp"
 #include "scd_core/pipeline/parents.hpp"
 #include "scd_core/pipeline/watermark.hpp"
+#include "scd_core/procedures/evolve.hpp"
 #include "scd_core/procedures/procedures.hpp"
 #include "scd_core/session/transaction_control.hpp"
 #include "scd_core/sql/sqlcmd.hpp"
@@ -18,27 +20,37 @@
 namespace scd {
 namespace {
 
-struct DefineCall : Call {
-    Definition definition;
+struct AlterCall : DefineCall {
+    Names reset;
 
-    static constexpr bool gathers_problems = true;
-
+    // Without defaults, it shows which settings were given.
     void declare(Parameters& parameters) {
-        parameters.add("Dimension", dimension, "Its name. scd.Load<name> becomes a procedure.").required();
-        definition.declare_first(parameters);
-        add_confirm(parameters, "Accept a definition whose loads erase history, or rows of the current table.");
-        add_execute(parameters);
-        add_lock_timeout(parameters);
-        definition.declare_later(parameters);
+        DefineCall::declare(parameters);
+        parameters["Dimension"].help = "The dimension's name.";
+        for (const std::string& name : setting_names()) {
+            parameters[name].required = false;
+            parameters[name].default_value.clear();
+        }
+        parameters.add("Reset", reset, "Settings to put back to their defaults, such as Watermark.");
+    }
+
+    static std::vector<std::string> setting_names() {
+        Definition any;
+        Parameters parameters;
+        any.declare_first(parameters);
+        any.declare_later(parameters);
+        std::vector<std::string> names;
+        std::ranges::transform(parameters.declared(), std::back_inserter(names), &Parameter::name);
+        return names;
     }
 };
 
 // What depends on who defines it is settled now, so that it means the same to whoever loads.
-void settle_for_any_loader(Session& session, Definition& definition) {
+void settle_for_any_loader(Definition& definition) {
     std::string& clock = definition.clock;
     clock = contains_name({"LOCAL", "UTC"}, clock) ? to_upper(clock) : windows_zone_name(clock).value_or(clock);
-    if (definition.date_order == sql::DateOrder::Unstated) {
-        definition.date_format = session.warehouse().callers_date_format();
+    if (definition.date_order != sql::DateOrder::Unstated) {
+        definition.date_format.clear();
     }
 }
 
@@ -151,8 +163,10 @@ void describe_differences(Definition before, const Definition& after, Report& re
         };
         if (shown(old_settings) != shown(new_settings)) {
             report.messages.push_back(fmt::format("{} was {}, and is now {}.",
-                                                  name == "DateFormat" ? "DATEFORMAT" : "@" + name, shown(old_settings),
-                                                  shown(new_settings)));
+                                                  name == "DateFormat"    ? "DATEFORMAT"
+                                                  : name == "StarColumns" ? "What the * covers"
+                                                                          : "@" + name,
+                                                  shown(old_settings), shown(new_settings)));
         }
     }
 }
@@ -178,15 +192,17 @@ void describe_outside_columns(const Binding& binding, Report& report) {
 
 std::string next_step(Session& session, const Registration& registration) {
     const std::vector<std::string> awaited = Log(session, registration).columns_awaiting_backfill();
-    return awaited.empty() ? fmt::format("{0} is defined. Load it with EXEC scd.Load{0}.", registration.name())
-                           : fmt::format("{} is defined. Before its next load, fill {} with scd.BackfillAttribute.",
-                                         registration.name(), join(awaited, ", "));
+    const bool is_ready = awaited.empty() || registration.definition.schema_changes == SchemaChanges::Follow;
+    return is_ready ? fmt::format("{0} is defined. Load it with EXEC scd.Load{0}.", registration.name())
+                    : fmt::format("{} is defined. Before its next load, fill {} with scd.BackfillAttribute.",
+                                  registration.name(), join(awaited, ", "));
 }
 
-Report define_in_transaction(Session& session, const DefineCall& call) {
+}  // namespace
+
+Report define_in_transaction(Session& session, const Call& call, Definition given) {
     const bool has_store = upgrade_store(session) > 0;
-    Definition given = call.definition;
-    given.name = call.dimension;
+    given.name = given.name.empty() ? call.dimension : given.name;
     Problems problems = call.unreadable;
     check_settings(given, problems);
     check_users_sql(given, problems);
@@ -196,7 +212,12 @@ Report define_in_transaction(Session& session, const DefineCall& call) {
     const std::optional<Registration> earlier = find_registration(session, given.name);
     given.name = earlier ? earlier->name() : given.name;
     given.is_restated = earlier && earlier->definition.is_restated;
-    settle_for_any_loader(session, given);
+    settle_for_any_loader(given);
+    Report changes;
+    settle_star(session, given, changes);
+    if (problems.empty()) {
+        follow_source(session, given, changes);
+    }
     BoundDimension bound = bind_with_source(session, given, problems);
     if (!bound.source.extras.empty()) {
         given.extra_types = types_of_extras(bound.source, session.dialect());
@@ -244,6 +265,7 @@ Report define_in_transaction(Session& session, const DefineCall& call) {
         note_as_facts(session, binding, bound.source);
         report.messages = {next_step(session, registration)};
     }
+    report.messages.insert(report.messages.end(), changes.messages.begin(), changes.messages.end());
     if (earlier) {
         describe_differences(earlier->definition, binding.definition, report);
     }
@@ -254,11 +276,73 @@ Report define_in_transaction(Session& session, const DefineCall& call) {
     return report;
 }
 
+void keep_up_with_source(Session& session, Registration& registration, Report& report) {
+    Definition definition = registration.definition;
+    if (!follow_source(session, definition, report)) {
+        return;
+    }
+    const Binding binding = bind_with_source(session, definition).binding;
+    const int64_t revision = registration.revision;
+    registration = successor_of(session, registration, binding, has_versions(session, binding));
+    try {
+        register_dimension(session, binding, registration, revision, Clock(session, binding).now());
+    } catch (const WarehouseError& error) {
+        throw WarehouseError(error.number,
+                             fmt::format("The source's columns have changed, and the definition could not follow: {} A "
+                                         "member of scd_admin must run EXEC scd.AlterDimension '{}'.",
+                                         error.what(), definition.name));
+    }
+}
+
+void DefineCall::declare(Parameters& parameters) {
+    parameters.add("Dimension", dimension, "Its name. scd.Load<name> becomes a procedure.").required();
+    definition.declare_first(parameters);
+    add_confirm(parameters, "Accept a definition whose loads erase history, or rows of the current table.");
+    add_execute(parameters);
+    add_lock_timeout(parameters);
+    definition.declare_later(parameters);
+}
+
+namespace {
+
 Report define(Session& session, const DefineCall& call) {
-    return session.transact(call.executes(), [&] { return define_in_transaction(session, call); });
+    return session.transact(call.executes(), [&] {
+        Definition definition = call.definition;
+        definition.date_format = session.warehouse().callers_date_format();
+        return define_in_transaction(session, call, definition);
+    });
+}
+
+Report alter(Session& session, const AlterCall& call) {
+    return session.transact(call.executes(), [&] {
+        lock_registry(session);
+        const Definition earlier = require_registration(session, call.dimension).definition;
+        const std::vector<std::string> names = AlterCall::setting_names();
+        for (const std::string& name : *call.reset) {
+            if (!contains_name(names, name) || contains_name({"Target", "Source", "BusinessKey"}, name)) {
+                fail("@Reset: {} is not a setting that has a default.{}", name, suggestion(name, names));
+            }
+        }
+        Arguments settings = earlier.stored_form();
+        for (const std::string& name : names) {
+            if (call.given.has(name)) {
+                settings.set(name, call.given.value(name));
+            } else if (contains_name(*call.reset, name)) {
+                settings.erase(name);
+            }
+        }
+        settings.erase("ExtraTypes");
+        call.unreadable.throw_if_any();
+        return define_in_transaction(session, call, Definition::from_stored(earlier.name, settings));
+    });
 }
 
 }  // namespace
+
+CoreProcedure alter_procedure() {
+    return declare_procedure(
+        "AlterDimension", "Changes the settings that are given, keeps the others, and prints the difference.", alter);
+}
 
 CoreProcedure define_procedure() {
     return declare_procedure("DefineDimension", "Checks a definition against its tables, and stores or replaces it.",

@@ -6,6 +6,8 @@
 #include "scd_core/pipeline/narrow.hpp"
 #include "scd_core/pipeline/parents.hpp"
 #include "scd_core/pipeline/watermark.hpp"
+#include "scd_core/procedures/backfill.hpp"
+#include "scd_core/procedures/define.hpp"
 #include "scd_core/procedures/extracts.hpp"
 #include "scd_core/procedures/load_guards.hpp"
 #include "scd_core/procedures/procedures.hpp"
@@ -354,8 +356,15 @@ Report load_in_transaction(Session& session, const LoadCall& call, Violations& v
         fail("@MaxRejects is at most {}.", most_rejects);
     }
     Registration registration = lock_dimension(session, call.dimension, Intent::MayWrite);
+    Report changes;
+    if (registration.definition.schema_changes == SchemaChanges::Follow) {
+        keep_up_with_source(session, registration, changes);
+        fill_new_columns(session, registration, call.options,
+                         call.max_rejects.value_or(registration.definition.max_rejects), changes);
+    }
     Report report = registration.definition.is_stacked() ? load_extracts(session, call, registration, violations)
                                                          : Load(session, call, registration, violations).run();
+    report.messages.insert(report.messages.begin(), changes.messages.begin(), changes.messages.end());
     if (call.output == Output::None) {
         report.results.erase(report.results.begin());
     }

@@ -28,29 +28,6 @@ struct LoadAllCall : LoadCall {
     }
 };
 
-bool follows(const Registration& child, const std::string& parent) {
-    return !same_name(child.name(), parent) &&
-           std::ranges::any_of(*child.definition.follows,
-                               [&](const Followed& each) { return same_name(each.dimension, parent); });
-}
-
-// Keeps the order otherwise.
-std::vector<Registration> parents_first(std::vector<Registration> waiting) {
-    std::vector<Registration> ordered;
-    while (!waiting.empty()) {
-        const auto next = std::ranges::find_if(waiting, [&](const Registration& child) {
-            return std::ranges::none_of(waiting,
-                                        [&](const Registration& other) { return follows(child, other.name()); });
-        });
-        if (next == waiting.end()) {
-            fail("These dimensions follow each other in a circle: {}.", join(waiting, ", ", &Registration::name));
-        }
-        ordered.push_back(std::move(*next));
-        waiting.erase(next);
-    }
-    return ordered;
-}
-
 std::vector<Registration> dimensions_to_load(Session& session, const LoadAllCall& call) {
     std::vector<Registration> dimensions;
     for (const std::string& name : *call.dimensions) {

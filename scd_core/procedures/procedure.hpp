@@ -13,6 +13,7 @@ struct Call {
     RunOptions options;
     SessionSettings session;
     bool is_confirmed = false;
+    Arguments given;
     Problems unreadable;  // of the arguments that could not be read
 
     // If so, the procedure reports `unreadable` together with what else it finds wrong.
@@ -42,6 +43,7 @@ struct CoreProcedure {
 template <typename OwnCall>
 OwnCall read_call(const Arguments& arguments) {
     OwnCall call;
+    call.given = arguments;
     Parameters parameters;
     call.declare(parameters);
     parameters.read(arguments, call.unreadable);

@@ -3,6 +3,7 @@
 #include "scd_core/pipeline/checks.hpp"
 #include "scd_core/procedures/procedures.hpp"
 #include "scd_core/store/locks.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {
@@ -132,9 +133,9 @@ Report repair(Session& session, const RepairCall& call) {
         report.results.push_back({repair_columns(), {report.outputs}});
         if (const int64_t unknown = run.entry.counts.unknown_ends; unknown > 0) {
             report.messages.push_back(
-                fmt::format("{} members' last versions end before they start, and nothing says when they really ended. "
+                fmt::format("For {}, the last version ends before it starts, and nothing says when it really ended. "
                             "@CloseUnknownEnds = 'Y' ends each one tick after its start.",
-                            unknown));
+                            counted(unknown, "member")));
         }
         run.finish(report);
         report.messages.emplace_back(call.executes()

@@ -3,6 +3,7 @@
 #include "scd_core/sql/quoting.hpp"
 #include "scd_core/store/facts.hpp"
 #include "scd_core/store/store_format.hpp"
+#include "scd_core/values/text.hpp"
 
 namespace scd {
 namespace {
@@ -60,10 +61,10 @@ void name_facts_to_key(Session& session, int64_t dimension_id, const Binding& bi
                                          {"key", sql::name(fact.column) + sql::collate(identity.column.collation)},
                                          {"outdated", outdated}})));
         if (rows != 0) {
-            report.messages.push_back(
-                fmt::format("{} rows of {}.{} point at versions that this changes, or at the unknown member. {}",
-                            rows ? std::to_string(*rows) : "Some", fact.table.shown(), fact.column,
-                            call_that_keys(binding.definition.name, fact)));
+            report.messages.push_back(fmt::format(
+                "In {} of {}, {} holds the key of a version that this changes, or of the unknown member. {}",
+                rows ? counted(*rows, "row") : "some rows", fact.table.shown(), fact.column,
+                call_that_keys(binding.definition.name, fact)));
         }
     }
 }

@@ -33,6 +33,7 @@ std::string call_that_defines(Definition definition) {
     const std::string date_format = std::exchange(definition.date_format, "");
     definition.has_zoned_source = false;
     definition.extra_types.clear();
+    definition.star_columns.clear();
     return fmt::format("{}EXEC scd.DefineDimension @Dimension = N'{}', {};",
                        date_format.empty() ? "" : fmt::format("SET DATEFORMAT {}; ", date_format), definition.name,
                        write_arguments(definition.stored_form()));

@@ -4,6 +4,7 @@
 #include "scd_core/definition/binder.hpp"
 #include "scd_core/definition/placeholder.hpp"
 #include "scd_core/procedures/procedures.hpp"
+#include "scd_core/procedures/unknown_member.hpp"
 #include "scd_core/store/locks.hpp"
 #include "scd_core/values/text.hpp"
 
@@ -151,6 +152,10 @@ Report load_unknown_member(Session& session, const UnknownMemberCall& call) {
 }
 
 }  // namespace
+
+void add_unknown_member(Session& session, const Binding& binding) {
+    ensure_row(session, binding.identity, binding.target, values_for(binding, {}), /*writes=*/true);
+}
 
 CoreProcedure unknown_member_procedure() {
     return declare_procedure("LoadUnknownMember",

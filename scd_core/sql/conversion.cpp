@@ -66,12 +66,18 @@ Conversion convert_text(const Operand& value, const TableColumn& column, const D
     const Sql source = same_collation ? uncut.sql : exact_form({uncut.sql, uncut.type}) + collated;
     const Operand stored{cast(source, type), type, column.collation};
     const bool is_lost_later = !type.is_unicode() && dialect.babelfish.applies_code_page_on_reading;
-    return {
-        stored,
-        uncut,
-        any_of({loses_text(stored, uncut, !collated.empty()),
-                only_if(is_lost_later, is_read_with_question_mark(stored.sql))}),
-        {{"", type.is_unicode() ? "is too long" : "is too long, or has characters outside the column's code page"}}};
+    Conversion conversion{stored, uncut,
+                          any_of({loses_text(stored, uncut, !collated.empty()),
+                                  only_if(is_lost_later, is_read_with_question_mark(stored.sql))})};
+    if (type.is_unicode()) {
+        conversion.causes.push_back({"", "is too long"});
+        return conversion;
+    }
+    if (type.length != max_length) {
+        conversion.causes.push_back({call("LEN", {uncut.sql}) + " > " + type.length, "is too long"});
+    }
+    conversion.causes.push_back({"", "has characters that the column's code page lacks, or needs more bytes for"});
+    return conversion;
 }
 
 Conversion convert_binary(const Operand& value, const SqlType& type) {

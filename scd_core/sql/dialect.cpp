@@ -25,6 +25,7 @@ Dialect Dialect::fabric() {
 
 Dialect Dialect::embedded() {
     return {.has_logins = false,
+            .has_functions = false,
             .scans_can_miss_rows = false,
             .views_can_go_stale = false,
             .checks_uniqueness_by_row = true};
@@ -37,6 +38,9 @@ Dialect Dialect::on_babelfish() const {
                          .try_cast_refuses_offset_scale = true,
                          .applies_code_page_on_reading = true,
                          .adds_one_column_at_a_time = true,
+                         .alters_only_a_columns_type = true,
+                         .views_pin_their_columns = true,
+                         .identity_insert_draws_a_value = true,
                          .lacks_database_permissions = true,
                          .hides_open_transactions = true,
                          .temporary_tables_miss_inner_commits = true,

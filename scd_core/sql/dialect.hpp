@@ -13,6 +13,7 @@ struct Dialect {
     bool has_nvarchar_columns = true;   // without them, varchar is UTF-8
     bool has_savepoints = true;         // and nested transactions
     bool has_application_locks = true;  // without them, the second of two loads of one table fails to commit
+    bool has_functions = true;          // of a site's own
     bool has_bulk_copy = true;
     bool has_session_options = true;  // ROWCOUNT, LOCK_TIMEOUT, and the view that tells the others
     bool has_rising_identity = true;
@@ -27,6 +28,9 @@ struct Dialect {
         bool try_cast_refuses_offset_scale = false;  // it gives NULL for datetimeoffset(3)
         bool applies_code_page_on_reading = false;   // a varchar holds any character until a client reads it
         bool adds_one_column_at_a_time = false;
+        bool alters_only_a_columns_type = false;  // it takes no NULL or NOT NULL there, and leaves that as it is
+        bool views_pin_their_columns = false;     // so a view must be dropped while its table is altered
+        bool identity_insert_draws_a_value = false;
         bool lacks_database_permissions = false;  // the database's owner defines, and a schema's owner needs grants
         bool hides_open_transactions = false;     // so MIN_ACTIVE_ROWVERSION does not allow for them
         bool temporary_tables_miss_inner_commits = false;

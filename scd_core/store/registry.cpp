@@ -1,5 +1,6 @@
 #include "scd_core/store/registry.hpp"
 
+#include <algorithm>
 #include "scd_core/sql/quoting.hpp"
 #include "scd_core/store/store_format.hpp"
 #include "scd_core/values/text.hpp"
@@ -68,6 +69,28 @@ Registration require_registration(Session& session, std::string_view name) {
          names.empty() ? "Define it with scd.DefineDimension (scd.SuggestDefinition drafts the call), or check that "
                          "this login is in the role scd_loader or scd_reader."
                        : "EXEC scd.ShowDimensions lists them.");
+}
+
+bool follows(const Registration& child, const std::string& parent) {
+    return !same_name(child.name(), parent) &&
+           std::ranges::any_of(*child.definition.follows,
+                               [&](const Followed& each) { return same_name(each.dimension, parent); });
+}
+
+std::vector<Registration> parents_first(std::vector<Registration> waiting) {
+    std::vector<Registration> ordered;
+    while (!waiting.empty()) {
+        const auto next = std::ranges::find_if(waiting, [&](const Registration& child) {
+            return std::ranges::none_of(waiting,
+                                        [&](const Registration& other) { return follows(child, other.name()); });
+        });
+        if (next == waiting.end()) {
+            fail("These dimensions follow each other in a circle: {}.", join(waiting, ", ", &Registration::name));
+        }
+        ordered.push_back(std::move(*next));
+        waiting.erase(next);
+    }
+    return ordered;
 }
 
 std::vector<Registration> chosen_registrations(Session& session, std::string_view name) {

@@ -24,6 +24,10 @@ struct Registration {
 std::vector<Registration> list_registrations(Session& session);
 std::optional<Registration> find_registration(Session& session, std::string_view name);
 Registration require_registration(Session& session, std::string_view name);
+bool follows(const Registration& child, const std::string& parent);
+// Keeps the order otherwise.
+std::vector<Registration> parents_first(std::vector<Registration> waiting);
+
 // That one, or all if the name is empty.
 std::vector<Registration> chosen_registrations(Session& session, std::string_view name);
 Registration reread_registration(Session& session, const Registration& earlier);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scd_core/definition/binder.hpp"
+#include "scd_core/store/schema_change.hpp"
 #include "scd_core/store/store_format.hpp"
 #include "scd_core/values/text.hpp"
 
@@ -85,12 +86,16 @@ void drop_if_own(Session& session, const Sql& kind, const TableName& name) {
     }
 }
 
+void add_missing(Session& session, SchemaChange change, const std::vector<Field>& columns) {
+    for (const Field& column : columns) {
+        change.need({{column.name, column.type}, column.collation});
+    }
+    change.apply(session);
+}
+
 void create_table(Session& session, const TableName& name, const std::vector<Field>& columns) {
     require_unused(session, name);
-    session.execute(Sql(R"(
-        CREATE TABLE {name} (
-            {columns}))",
-                        {{"name", name}, {"columns", declarations_of(columns)}}));
+    add_missing(session, SchemaChange(name), columns);
 }
 
 void create_guard_view(Session& session, const Binding& binding, const std::string& kind) {
@@ -250,7 +255,7 @@ bool fit_side_tables(Session& session, const Binding& binding, Registration& reg
     }
     // Columns are only ever added, so older images stay whole.
     if (journal) {
-        add_columns(session, journal_name, sql::each(missing, declare));
+        add_missing(session, SchemaChange(*journal), missing);
     } else {
         create_table(session, journal_name, missing);
     }

@@ -77,6 +77,10 @@ std::string shortened(std::string_view text) {
     return std::string(text.substr(0, end)) + "...";
 }
 
+std::string counted(int64_t count, std::string_view noun) {
+    return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
     std::string replaced;
     for (size_t found = 0; (found = text.find(from)) != std::string_view::npos;) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,8 @@ bool contains_name(const std::vector<std::string>& names, std::string_view name)
 std::string_view trim(std::string_view text);
 // For messages: at most the first hundred bytes or so, cut between characters.
 std::string shortened(std::string_view text);
+// "1 row", "2 rows".
+std::string counted(int64_t count, std::string_view noun);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 // Its ASCII letters and digits alone, in lower case.

@@ -116,6 +116,51 @@ void add_settings(CLI::App& app, Settings& settings) {
     number("--max-buffer-mib", settings.max_buffer_mib, 1, "Requests and unread replies of all connections");
 }
 
+void add_commands(CLI::App& app, Invocation& invocation) {
+    const auto command = [&](Command chosen, const char* name, const char* help) {
+        return app.add_subcommand(name, help)->callback([&invocation, chosen] { invocation.command = chosen; });
+    };
+    command(Command::Serve, "serve", "Accept connections");
+    CLI::App* run =
+        command(Command::Run, "run", "Run a script and print its results, with the password in SCD_GATEWAY_PASSWORD");
+    CLI::App* doctor =
+        command(Command::Doctor, "doctor", "Check these settings, with the password in SCD_GATEWAY_PASSWORD");
+    for (CLI::App* client : {run, doctor}) {
+        client->add_option("-U,--user", invocation.login.user, "The login")
+            ->type_name("NAME")
+            ->envname("SCD_GATEWAY_USER");
+        client->add_option("-d,--database", invocation.login.database, "The database; else the login's default")
+            ->type_name("NAME");
+    }
+    CLI::Option* query =
+        run->add_option("-Q,--query", invocation.query, "The script; else it is read from standard input")
+            ->type_name("SQL");
+    run->add_option("-i,--input-file", invocation.script_file, "A file with the script, in UTF-8")
+        ->check(CLI::ExistingFile.description(""))
+        ->type_name("FILE")
+        ->excludes(query);
+}
+
+// For one command: its own flags, and the groups of settings that it uses.
+std::string help_for(CLI::App& app) {
+    CLI::Formatter formatter;
+    formatter.column_width(42);
+    if (app.get_subcommands().empty()) {
+        return formatter.make_help(&app, "scd-gateway", CLI::AppFormatMode::All);
+    }
+    const CLI::App& command = *app.get_subcommands()[0];
+    std::string help = formatter.make_help(&command, "scd-gateway " + command.get_name(), CLI::AppFormatMode::Normal);
+    for (const std::string& group : app.get_groups()) {
+        const bool is_used = command.get_name() == "serve" || group == "Warehouse" ||
+                             (group == "Clients" && command.get_name() == "doctor");
+        const auto options = std::as_const(app).get_options([&](const CLI::Option* option) {
+            return option->get_group() == group && (group == "Options" ? option == app.get_config_ptr() : is_used);
+        });
+        help += options.empty() ? "" : formatter.make_group(group == "Options" ? "Settings" : group, false, options);
+    }
+    return help;
+}
+
 std::string environment_variable(const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
@@ -140,33 +185,29 @@ Invocation read_command_line(int argument_count, const char* const* arguments) {
     Settings& settings = invocation.settings;
     CLI::App app("Loads slowly changing dimensions for any SQL Server client.", "scd-gateway");
     app.set_version_flag("--version", "scd-gateway " SCD_VERSION);
-    app.get_formatter()->column_width(42);
     // The settings belong to the program, so that every subcommand reads the same config file.
     add_settings(app, settings);
     app.fallthrough()->require_subcommand(1);
-    app.add_subcommand("serve", "Accept connections")->callback([&] { invocation.command = Command::Serve; });
-    app.add_subcommand("doctor", "Check these settings, logged in as SCD_GATEWAY_USER with SCD_GATEWAY_PASSWORD")
-        ->callback([&] { invocation.command = Command::Doctor; })
-        ->add_option("--database", invocation.login.database, "The database to check; else the login's default")
-        ->type_name("NAME");
+    add_commands(app, invocation);
+
     refuse_empty_values({arguments, static_cast<size_t>(argument_count)});
     try {
         app.parse(argument_count, arguments);
     } catch (const CLI::CallForHelp&) {
-        std::cout << app.get_formatter()->make_help(&app, "scd-gateway", CLI::AppFormatMode::All);
+        std::cout << help_for(app);
         return {};
     } catch (const CLI::ParseError& error) {
         return {.exit_status = app.exit(error) == 0 ? 0 : usage_error};
     }
     check(settings);
-    if (invocation.command == Command::Doctor) {
-        invocation.login.user = environment_variable("SCD_GATEWAY_USER");
-        invocation.login.password = environment_variable("SCD_GATEWAY_PASSWORD");
-        if (invocation.login.user.empty()) {
-            fail("doctor needs a login: set SCD_GATEWAY_USER and SCD_GATEWAY_PASSWORD.");
-        }
+    const bool needs_login =
+        invocation.command == Command::Doctor || (invocation.command == Command::Run && settings.embedded.empty());
+    invocation.login.password = environment_variable("SCD_GATEWAY_PASSWORD");
+    if (needs_login && invocation.login.user.empty()) {
+        fail("{} needs a login: give -U or set SCD_GATEWAY_USER, and set SCD_GATEWAY_PASSWORD.",
+             app.get_subcommands()[0]->get_name());
     }
-    if (!settings.embedded.empty()) {
+    if (!settings.embedded.empty() && invocation.command != Command::Run) {
         settings.embedded_user = environment_variable("SCD_GATEWAY_USER");
         settings.embedded_password = environment_variable("SCD_GATEWAY_PASSWORD");
         if (settings.embedded_user.empty() || settings.embedded_password.empty()) {

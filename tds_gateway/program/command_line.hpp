@@ -5,13 +5,14 @@
 
 namespace scd::program {
 
-enum class Command { Exit, Serve, Doctor };
+enum class Command { Exit, Serve, Doctor, Run };
 
 struct Invocation {
     Command command = Command::Exit;
     int exit_status = 0;  // for Exit, after help or a usage error has been printed
     service::Settings settings;
-    doctor::Login login;  // for Doctor
+    doctor::Login login;             // for Doctor and Run
+    std::string query, script_file;  // for Run; with neither it reads standard input
 };
 
 // Throws Error for settings that do not go together.

@@ -5,6 +5,7 @@
 #include "scd_core/embedded/embedded_warehouse.hpp"
 #include "scd_core/warehouse/sql_server/dblib_settings.hpp"
 #include "tds_gateway/program/command_line.hpp"
+#include "tds_gateway/program/script_runner.hpp"
 #include "tds_gateway/program/server.hpp"
 
 namespace {
@@ -26,6 +27,8 @@ int main(int argument_count, char** arguments) {
                 return 0;
             case Command::Doctor:
                 return scd::doctor::examine(invocation.settings, invocation.login, open_for_doctor) ? 0 : 1;
+            case Command::Run:
+                return run_script(invocation) ? 0 : 1;
             case Command::Exit:
                 break;
         }

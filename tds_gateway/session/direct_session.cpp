@@ -33,4 +33,8 @@ DirectSession::~DirectSession() { on_io_thread(state_->thread.executor(), state_
 
 Warehouse& DirectSession::warehouse() { return state_->backend->warehouse(); }
 
+router::Backend& DirectSession::backend() { return *state_->backend; }
+
+const tds::Collation& DirectSession::collation() const { return state_->backend->admission().collation; }
+
 }  // namespace scd::session

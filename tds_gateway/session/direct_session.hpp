@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "scd_core/warehouse/warehouse.hpp"
+#include "tds_gateway/router/backend.hpp"
 #include "tds_gateway/service/settings.hpp"
 
 namespace scd::session {
@@ -19,6 +20,8 @@ public:
     DirectSession& operator=(const DirectSession&) = delete;
 
     Warehouse& warehouse();
+    router::Backend& backend();
+    [[nodiscard]] const tds::Collation& collation() const;
 
 private:
     struct State;

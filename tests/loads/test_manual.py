@@ -26,9 +26,11 @@ def test_the_reference_page_matches_the_catalog(client):
     for name, purpose in client.rows("EXEC scd.Help"):
         page += f"\n## {name}\n\n{escaped(purpose)}\n"
         parameters = client.rows(f"EXEC scd.Help '{name}'")
-        page += "\n| Parameter | Accepts | Default | Meaning |\n|---|---|---|---|\n" if parameters else ""
-        for parameter, accepts, default, meaning in parameters:
-            page += f"| `{parameter}` | {accepts} | {default} | {escaped(meaning)} |\n"
+        page += f"\n    {client.messages[-1].removeprefix('For example: ')}\n"
+        if parameters:
+            page += "\n| Topic | Parameter | Accepts | Default | Meaning | Position |\n|---|---|---|---|---|---|\n"
+        for parameter, accepts, default, meaning, topic, position in parameters:
+            page += f"| {topic} | `{parameter}` | {accepts} | {default} | {escaped(meaning)} | {position} |\n"
     path = ROOT / "docs/procedures.md"
     if os.environ.get("SCD_UPDATE"):
         path.write_text(page)

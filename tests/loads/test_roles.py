@@ -111,6 +111,19 @@ def test_rejects_and_failures_are_guarded_as_the_journal_is(member_of, client):
     assert loader.value("SELECT COUNT(*) FROM scd.RejectsView") == 1
 
 
+def test_a_loader_who_may_not_alter_gets_the_statement_to_pass_on(login_in, client):
+    client.run("CREATE TABLE dbo.Src (Id int); INSERT INTO dbo.Src VALUES (1)")
+    client.run("EXEC scd.CreateDimension 'Shop', @Source = 'Src', @BusinessKey = 'Id'")
+    loader = login_in("scd_loader", "SELECT ON dbo.Src", "SELECT, INSERT, UPDATE ON dbo.DimShop")
+    loader.run("EXEC scd.LoadShop")
+    client.run("ALTER TABLE dbo.Src ADD Tier int")
+    client.run("UPDATE dbo.Src SET Tier = 1")
+    refused(loader, "EXEC scd.LoadShop", r"EXEC scd.AlterDimension 'Shop'[^;]*ALTER TABLE .* ADD \[Tier\] int")
+    client.run("EXEC scd.AlterDimension 'Shop'")
+    assert loader.rows("EXEC scd.LoadShop") == [(0, 0, 0, 0, 1, 1)]
+    assert client.value("SELECT Tier FROM dbo.DimShop WHERE Id = 1") == 1
+
+
 def test_a_reader_sees_the_log_and_cannot_load(member_of, client):
     reader = member_of("scd_reader", "SELECT ON dbo.Src", "SELECT, INSERT, UPDATE ON dbo.Shop")
     assert len(reader.rows("EXEC scd.ShowDimensions")) == len(reader.rows("EXEC scd.ShowLoads")) == 2

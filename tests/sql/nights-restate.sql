@@ -44,7 +44,7 @@ SELECT * FROM dbo.Shops ORDER BY Id, Starts;
 GO
 -- The message counts the facts, and its call moves the one that is now wrong.
 EXEC scd.LoadShop @AsOf = '2026-01-15', @Restate = 'Y', @Output = 'NONE';
---: 1 rows of dbo.Sales.shopkey point at versions that this changes, or at the unknown member. Key them again: EXEC scd.AssignFactKeys 'Shop', @Fact = N'[dbo].[Sales]', @FactKey = N'[shopkey]', @FactBusinessKey = N'Id', @FactTime = N'Sold';
+--: In 1 row of dbo.Sales, shopkey holds the key of a version that this changes, or of the unknown member. Key them again: EXEC scd.AssignFactKeys 'Shop', @Fact = N'[dbo].[Sales]', @FactKey = N'[shopkey]', @FactBusinessKey = N'Id', @FactTime = N'Sold';
 GO
 EXEC scd.AssignFactKeys 'Shop', @Fact = N'[dbo].[Sales]', @FactKey = N'[shopkey]', @FactBusinessKey = N'Id',
     @FactTime = N'Sold';

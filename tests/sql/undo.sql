@@ -34,13 +34,13 @@ GO
 DELETE FROM dbo.Dim WHERE SK = 99;
 INSERT INTO dbo.Visits VALUES (3);
 EXEC scd.UndoLoad 'Shop';
---! 1 rows of .*Visits
+--! 1 row of .*Visits
 GO
 DELETE FROM dbo.Visits;
 INSERT INTO dbo.Sales VALUES (1, '2026-01-05', NULL);
 EXEC scd.AssignFactKeys 'Shop', 'Sales', 'SK', 'Id', 'Day';
 EXEC scd.UndoLoad 'Shop';
---! 1 rows of .*Sales
+--! 1 row of .*Sales
 GO
 DELETE FROM dbo.Sales;
 EXEC scd.UndoLoad 'Shop', @Execute = 'N';

@@ -107,6 +107,10 @@ void alter(Batch& batch, Cursor& cursor) {
             add_to_table(batch, table, cursor.until({}));
             return;
         }
+        if (cursor.accept_all({"ALTER", "COLUMN"})) {
+            alter_column(batch, table, cursor);
+            return;
+        }
         if (!cursor.accept("DROP")) {
             unsupported("ALTER TABLE ... {}",
                         to_upper(sql::text_of(cursor.rest.first(std::min<size_t>(2, cursor.rest.size())))));

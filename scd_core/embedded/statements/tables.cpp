@@ -4,6 +4,7 @@
 
 #include "scd_core/embedded/translation/translator.hpp"
 #include "scd_core/embedded/value_rules.hpp"
+#include "scd_core/sql/conversion.hpp"
 #include "scd_core/values/text.hpp"
 
 namespace scd::embedded {
@@ -200,6 +201,28 @@ void add_to_table(Batch& batch, StoredTable& table, Cursor elements) {
             database.run(fmt::format("UPDATE {} SET {} = {}", table.sql(), quoted(column.name),
                                      written(default_of(batch, table, column), table.name, column)));
         }
+    }
+}
+
+void alter_column(Batch& batch, StoredTable& table, Cursor& cursor) {
+    StoredTable altered;
+    Definition definition;
+    take_column(batch, cursor, altered, definition);
+    const TableColumn& wanted = altered.columns[0];
+    TableColumn& column = table.columns[static_cast<size_t>(&table.column(wanted.name) - table.columns.data())];
+    if (!sql::holds_all(wanted.type, column.type) || family_of(wanted.type) != family_of(column.type) ||
+        wanted.nullable != column.nullable || !same_name(wanted.collation, column.collation) || column.generated ||
+        !definition.constraints.empty()) {
+        unsupported(
+            "ALTER COLUMN other than to a wider type of the same sort, with the same collation and the same NULL or "
+            "NOT NULL");
+    }
+    const Expression stored{quoted(column.name), std::exchange(column.type, wanted.type), column.collation};
+    batch.session.catalog.save_columns(table);
+    // Decimals and times are stored with as many digits as their type has.
+    if (!column.type.is_text() && !column.type.is_integer()) {
+        batch.session.database.run(
+            fmt::format("UPDATE {} SET {} = {}", table.sql(), stored.sql, written(stored, table.name, column)));
     }
 }
 

@@ -14,6 +14,8 @@ namespace scd::embedded {
 void create_table(Batch& batch, const TableName& name, Cursor elements);
 StoredTable create_table(Batch& batch, const TableName& name, const Expressions& columns);
 void add_to_table(Batch& batch, StoredTable& table, Cursor elements);
+// Only to a type that holds all the values of the old one.
+void alter_column(Batch& batch, StoredTable& table, Cursor& cursor);
 void drop_column(Batch& batch, StoredTable& table, const std::string& name);
 // What a column gets when a statement gives it nothing.
 Expression default_of(Batch& batch, const StoredTable& table, const TableColumn& column);

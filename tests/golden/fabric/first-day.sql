@@ -132,7 +132,7 @@ GO
 INSERT INTO scd.Dimensions (
     LowerName, DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout, TargetName)
 VALUES (N'shop', 1, N'Shop', 1,
-    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @MaxDeletePercent = N''50'', @MaxRejects = N''0'', @Noun = N''member'', @RetentionDays = N''90'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
+    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @MaxDeletePercent = N''50'', @MaxRejects = N''0'', @Noun = N''member'', @RetentionDays = N''90'', @RowFilters = N''REFUSE'', @SchemaChanges = N''KEEP'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
     N'', 0, N'', N'[dbo].[DimShop]');
 GO
 
@@ -172,14 +172,14 @@ GO
 INSERT INTO scd.Dimensions (
     LowerName, DimensionId, Name, Revision, Definition, AwaitedColumns, AwaitedSince, Layout, TargetName)
 VALUES (N'shop', 1, N'Shop', 1,
-    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @MaxDeletePercent = N''50'', @MaxRejects = N''0'', @Noun = N''member'', @RetentionDays = N''90'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
+    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @MaxDeletePercent = N''50'', @MaxRejects = N''0'', @Noun = N''member'', @RetentionDays = N''90'', @RowFilters = N''REFUSE'', @SchemaChanges = N''KEEP'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
     N'', 0, N'2 ef3ffbe3 0e5a6336 b7405f24', N'[dbo].[DimShop]');
 GO
 
 INSERT INTO scd.Revisions (
     DimensionId, Revision, Definition, DefinedAt, LoginName)
 VALUES (1, 1,
-    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @MaxDeletePercent = N''50'', @MaxRejects = N''0'', @Noun = N''member'', @RetentionDays = N''90'', @RowFilters = N''REFUSE'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
+    N'@BusinessKey = N''ShopNo'', @Clock = N''LOCAL'', @Deletes = N''IGNORE'', @EndDate = N''EXCLUSIVE'', @FlagValues = N''1, 0'', @Grain = N''COLUMN'', @JournalLoads = N''10'', @LagDays = N''0'', @MaxDeletePercent = N''50'', @MaxRejects = N''0'', @Noun = N''member'', @RetentionDays = N''90'', @RowFilters = N''REFUSE'', @SchemaChanges = N''KEEP'', @Source = N''[dbo].[Stage]'', @SourceKind = N''SNAPSHOT'', @SurrogateKey = N''ShopKey'', @Target = N''[dbo].[DimShop]'', @Type0Changes = N''IGNORE'', @Type1 = N''Name'', @Type2 = N''City'', @ValidFrom = N''ValidFrom'', @ValidTo = N''ValidTo''',
     CAST('2026-06-01' AS datetime2(7)), SUSER_SNAME());
 GO
 

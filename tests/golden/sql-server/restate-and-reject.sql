@@ -172,6 +172,18 @@ FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
 WHERE (CASE WHEN (CAST(CAST(s.a1_city AS varchar(9)) AS nvarchar(9)) COLLATE Latin1_General_BIN2 = s.a1_city COLLATE Latin1_General_BIN2
         OR (CAST(s.a1_city AS varchar(9)) IS NULL AND s.a1_city IS NULL)) THEN 0 ELSE 1 END = 1)
     AND EXISTS (SELECT 1 FROM #scd_rows AS r WHERE r.scd_fault = 1 AND r.k1 = s.k1)
+    AND LEN(s.a1_city) > 9
+ORDER BY scd_k1;
+GO
+
+SELECT TOP (11) COUNT_BIG(*) OVER (), s.a1_city AS scd_value, s.k1 AS scd_k1
+FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
+    FROM [dbo].[Stage]
+    WHERE [At] IN (CAST(CAST('2026-01-03' AS datetime2(7)) AS datetime2(0)))) AS s
+WHERE (CASE WHEN (CAST(CAST(s.a1_city AS varchar(9)) AS nvarchar(9)) COLLATE Latin1_General_BIN2 = s.a1_city COLLATE Latin1_General_BIN2
+        OR (CAST(s.a1_city AS varchar(9)) IS NULL AND s.a1_city IS NULL)) THEN 0 ELSE 1 END = 1)
+    AND EXISTS (SELECT 1 FROM #scd_rows AS r WHERE r.scd_fault = 1 AND r.k1 = s.k1)
+    AND CASE WHEN LEN(s.a1_city) > 9 THEN 0 ELSE 1 END = 1
 ORDER BY scd_k1;
 GO
 
@@ -283,7 +295,7 @@ GO
 
 INSERT INTO scd.RejectsView (DimensionId, LoadId, Place, RejectedAt, Member, ColumnName, SourceValue, Reason)
 VALUES (1, 3, 1, SYSDATETIME(), N'ShopNo = 2', N'City', N'Interlaken',
-    N'City is varchar(9), and the source''s value is too long, or has characters outside the column''s code page.');
+    N'City is varchar(9), and the source''s value is too long.');
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
