@@ -1,5 +1,6 @@
 #include "scd_core/definition/fields.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "scd_core/definition/roles.hpp"
@@ -16,6 +17,15 @@ SqlList BusinessKey::in(const Sql& alias) const {
 
 SqlList BusinessKey::slots_in(const Sql& alias) const {
     return sql::each(columns, [&](const Input& key) { return key.slot_in(alias); });
+}
+
+bool BusinessKey::is_matched_by(const SqlList& expressions) const {
+    std::vector<std::string> given;
+    std::vector<std::string> own;
+    std::ranges::transform(expressions, std::back_inserter(given),
+                           [](const Sql& each) { return to_lower(bare_name(each).value_or("")); });
+    std::ranges::transform(columns, std::back_inserter(own), [](const Input& each) { return to_lower(each.name); });
+    return given.size() == own.size() && (given == own || !std::ranges::is_permutation(given, own));
 }
 
 Sql BusinessKey::slot_declarations() const {

@@ -73,6 +73,8 @@ struct BusinessKey {
     [[nodiscard]] Sql slot_declarations() const;
     [[nodiscard]] Sql as_slots(const SqlList& values) const;
     [[nodiscard]] bool can_be_indexed() const;
+    // One expression for each column, and not the columns' own names in another order.
+    [[nodiscard]] bool is_matched_by(const SqlList& expressions) const;
 
     // Constants for a key as a caller types it, or as a query returned it. Throws Error unless each column has a value.
     [[nodiscard]] SqlList typed(std::string_view parameter, const std::string& text) const;

@@ -64,7 +64,8 @@ void check_parent(const Binding& child, const Parent& parent) {
         fail("{} is {}, and the surrogate key of {} is {}.", parent.link.shown, type_name(parent.link.type), name,
              type_name(key));
     }
-    if (parent.references.size() != binding.key.size()) {
+    const auto is_it = [&](const Followed& each) { return same_name(each.column, parent.link.name); };
+    if (!binding.key.is_matched_by(std::ranges::find_if(*child.definition.follows, is_it)->business_key)) {
         fail("Give {}(...) one source column for each of {}, in that order.", name,
              join(binding.key, ", ", &Input::shown));
     }

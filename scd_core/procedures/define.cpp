@@ -1,6 +1,9 @@
 #include "scd_core/procedures/define.hpp"
+
+#include "scd_core/definition/binder.hpp"
 #include "scd_core/definition/conventions.hpp"
 #include "scd_core/definition/rules.hpp"
+#include "scd_core/definition/star.hpp"
 #include "scd_core/definition/versions.hpp"
 #include "scd_core/pipeline/adoption.hpp"
 #include "scd_core/pipeline/parents.hpp"
@@ -159,7 +162,8 @@ void describe_differences(Definition before, const Definition& after, Report& re
     all.insert(old_settings.all().begin(), old_settings.all().end());
     for (const auto& [name, value] : all) {
         const auto shown = [setting = name](const Arguments& settings) {
-            return settings.has(setting) ? "'" + settings.text(setting) + "'" : "not set";
+            const char* const unset = setting == "DateFormat" ? "'mdy'" : "not set";
+            return settings.has(setting) ? "'" + settings.text(setting) + "'" : unset;
         };
         if (shown(old_settings) != shown(new_settings)) {
             report.messages.push_back(fmt::format("{} was {}, and is now {}.",
@@ -191,11 +195,12 @@ void describe_outside_columns(const Binding& binding, Report& report) {
 }
 
 std::string next_step(Session& session, const Registration& registration) {
+    const char* const state = registration.revision > 1 ? "redefined" : "defined";
     const std::vector<std::string> awaited = Log(session, registration).columns_awaiting_backfill();
     const bool is_ready = awaited.empty() || registration.definition.schema_changes == SchemaChanges::Follow;
-    return is_ready ? fmt::format("{0} is defined. Load it with EXEC scd.Load{0}.", registration.name())
-                    : fmt::format("{} is defined. Before its next load, fill {} with scd.BackfillAttribute.",
-                                  registration.name(), join(awaited, ", "));
+    return is_ready ? fmt::format("{0} is {1}. Load it with EXEC scd.Load{0}.", registration.name(), state)
+                    : fmt::format("{} is {}. Before its next load, fill {} with scd.BackfillAttribute.",
+                                  registration.name(), state, join(awaited, ", "));
 }
 
 }  // namespace
@@ -313,6 +318,30 @@ Report define(Session& session, const DefineCall& call) {
     });
 }
 
+// A list replaces the old one, and whoever meant to add to it would find its other columns under the *.
+void refuse_falls_into_star(Session& session, const Definition& earlier, const Definition& later, const Call& call) {
+    const std::optional<Group> star = later.star_group();
+    if (!star || call.is_confirmed || !later.source) {
+        return;
+    }
+    const std::vector<std::string> covered = columns_for_star(later, require_table(session, *later.source));
+    const std::string& starred = later.attributes[*star].parameter;
+    Problems problems;
+    const auto check = [&](const Names& list) {
+        for (const std::string& name : parse_names(list.text)) {
+            if (call.given.has(list.parameter) && list.parameter != starred && contains_name(covered, name)) {
+                problems.add(
+                    "The new @{0} leaves out {1}, so the * in @{2} would cover it. List it again, or pass @Confirm = "
+                    "'Y'.",
+                    list.parameter, name, starred);
+            }
+        }
+    };
+    check(earlier.ignore);
+    std::ranges::for_each(earlier.attributes, check);
+    problems.throw_if_any();
+}
+
 Report alter(Session& session, const AlterCall& call) {
     return session.transact(call.executes(), [&] {
         lock_registry(session);
@@ -333,7 +362,9 @@ Report alter(Session& session, const AlterCall& call) {
         }
         settings.erase("ExtraTypes");
         call.unreadable.throw_if_any();
-        return define_in_transaction(session, call, Definition::from_stored(earlier.name, settings));
+        const Definition later = Definition::from_stored(earlier.name, settings);
+        refuse_falls_into_star(session, earlier, later, call);
+        return define_in_transaction(session, call, later);
     });
 }
 

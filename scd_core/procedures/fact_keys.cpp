@@ -101,7 +101,7 @@ sql::Operand fact_value(Session& session, const Facts& facts, const Sql& express
 }
 
 void bind_business_key(Session& session, const Binding& binding, const SqlList& expressions, Facts& facts) {
-    if (expressions.size() != binding.key.size()) {
+    if (!binding.key.is_matched_by(expressions)) {
         fail("Name one column for each of {}, in that order.", join(binding.key, ", ", &Input::name));
     }
     for (size_t i = 0; i < expressions.size(); ++i) {

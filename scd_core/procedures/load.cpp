@@ -362,6 +362,9 @@ Report load_in_transaction(Session& session, const LoadCall& call, Violations& v
         fill_new_columns(session, registration, call.options,
                          call.max_rejects.value_or(registration.definition.max_rejects), changes);
     }
+    if (!call.executes() && !changes.messages.empty()) {
+        changes.messages.emplace_back("A preview keeps none of that.");
+    }
     Report report = registration.definition.is_stacked() ? load_extracts(session, call, registration, violations)
                                                          : Load(session, call, registration, violations).run();
     report.messages.insert(report.messages.begin(), changes.messages.begin(), changes.messages.end());

@@ -284,7 +284,7 @@ def aging(settings: Settings) -> None:
     marks = (10, 100, 300)
     print_header("1,000 feed events, seconds", ["Warehouse", "Each event", *(f"After {mark} loads" for mark in marks)])
     for embedded in [False, True] if SERVER else [True]:
-        for name, city in [("changes its member", "Town {}"), ("changes nothing", "Oslo")]:
+        for name, city in [("changes its member", "Town {:03}"), ("changes nothing", "Oslo")]:
             with gateway(settings, embedded) as running, scratch(running, embedded) as connection:
                 connection.run(dimension({"City": "nvarchar(30)"}, options=FEED))
                 times = []

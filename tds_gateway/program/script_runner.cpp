@@ -72,7 +72,8 @@ private:
         if ((!token.is_row() && token.type != tds::TokenType::Order) || lines_.size() > rows_aligned_together) {
             print_lines();
         }
-        if (token.type == tds::TokenType::Columns) {
+        // A script that a procedure prints has no heading, so that it can be saved and run.
+        if (token.type == tds::TokenType::Columns && scanner_.column_names() != std::vector<std::string>{"line"}) {
             lines_.push_back(scanner_.column_names());
         } else if (token.type == tds::TokenType::Info) {
             std::cout << token.notice().text << '\n';

@@ -164,7 +164,7 @@ bool TlsEngine::shake_hands() {
         ERR_clear_error();
         throw TlsError(fmt::format(
             "Its certificate is not trusted: {}. Give --warehouse the name in the certificate, and --warehouse-ca "
-            "the authority that signed it.",
+            "the authority that signed it. To skip this check, pass --warehouse-trust-certificate.",
             X509_verify_cert_error_string(verdict)));
     }
     require(false, "The TLS handshake failed");

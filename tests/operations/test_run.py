@@ -35,6 +35,9 @@ def test_a_script_runs_until_its_first_error(run, warehouse, tmp_path):
         "Bern    2",
     ]
 
+    definitions = run("-Q", "EXEC scd.ScriptDefinitions").stdout
+    assert "Shop is defined" in run(script=definitions).stdout
+
     for bad, cause in [("EXEC scd.LoadShoe", "Shoe"), ("SELECT * FROM dbo.missing", "missing")]:
         failed = run(script=f"{bad}\nGO\nDELETE FROM StageShop")
         assert failed.returncode == 1 and cause in failed.stderr

@@ -58,7 +58,7 @@ SELECT SaleNo, ShopKey FROM dbo.Sales ORDER BY SaleNo;
 --> 3|-1
 GO
 EXEC scd.UndoLoad 'Shop';
---! dbo.Sales.ShopKey point
+--! dbo.Sales, ShopKey holds the key
 GO
 DELETE FROM dbo.Sales;
 EXEC scd.UndoLoad 'Shop';

@@ -46,7 +46,7 @@ EXEC scd.CheckDimension 'Shop', @FailOnViolation = 'Y';
 EXEC scd.CheckDimension 'Clerk', @FailOnViolation = 'Y';
 GO
 EXEC scd.UndoLoad 'Land';
---! dbo.Shop.LandKey point at versions
+--! dbo.Shop, LandKey holds the key of a version
 GO
 -- A correction moves the followers' versions, and another withdraws them.
 UPDATE dbo.LandEvents SET At = '2026-01-10' WHERE Name = 'Czechia';

@@ -60,7 +60,7 @@ SELECT f.SaleNo, d.City FROM dbo.Sales AS f JOIN dbo.Dim AS d ON d.SK = f.ShopKe
 --> 4|Unknown
 GO
 EXEC scd.UndoLoad 'Shop';
---! 1 rows? of dbo.Sales.ShopKey point
+--! 1 row of dbo.Sales, ShopKey holds the key
 GO
 DELETE FROM dbo.Sales;
 GO

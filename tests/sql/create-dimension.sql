@@ -81,6 +81,9 @@ UPDATE dbo.Src SET Staff = 'few';
 EXEC scd.LoadShop @AsOf = '2026-01-04';
 --! Staff is int.*'few'
 GO
+EXEC scd.AlterDimension 'Shop', @Ignore = 'Staff';
+--! The new @Ignore leaves out Seen, so the \* in @Type2 would cover it
+GO
 EXEC scd.AlterDimension 'Shop', @Ignore = 'Seen, Staff';
 --: @Ignore was 'Seen', and is now 'Seen, Staff'.
 GO

@@ -126,7 +126,12 @@ Source Translator::source(Cursor& cursor) {
         source = source_of(value_rows(cursor));
         cursor.expect(")");
     } else if (is_derived) {
-        source = source_of(subquery(cursor, false));
+        Query query = subquery(cursor, false);
+        // Merged into the outer join, its two temporary tables could be parted by a scan of a third for each row.
+        if (query.limit.empty() && query.clauses.find(" JOIN temp.") != std::string::npos) {
+            query.limit = " LIMIT -1 OFFSET 0";
+        }
+        source = source_of(query);
     } else {
         const TableName name = cursor.table_name();
         if (cursor.at("(")) {
