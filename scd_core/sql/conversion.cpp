@@ -154,6 +154,15 @@ Conversion time_from_text(const Operand& text, const SqlType& type, const Dialec
     return conversion;
 }
 
+// Not TRY_CAST, on which Babelfish will not hash a join.
+Sql narrowed_integer(const Sql& value, const SqlType& type) {
+    const char* const range = type.kind == TinyInt    ? "0 AND 255"
+                              : type.kind == SmallInt ? "-32768 AND 32767"
+                                                      : "-2147483648 AND 2147483647";
+    return Sql("CASE WHEN {value} BETWEEN {range} THEN {narrowed} END",
+               {{"value", value}, {"range", range}, {"narrowed", cast(value, type)}});
+}
+
 // True when the key's converted value is not the source's. Empty if it always is.
 Sql changes_on_the_way(const Operand& key, const Operand& stored, const Dialect& dialect) {
     const SqlType& type = stored.type;
@@ -219,6 +228,9 @@ Conversion convert(const Operand& prepared, const TableColumn& column, const Dia
     }
     if (prepared.type.is_text() && type.has_date()) {
         return time_from_text(prepared, type, dialect);
+    }
+    if (prepared.type.is_integer() && type.is_integer()) {
+        return unless_null(narrowed_integer(prepared.sql, type), prepared, type);
     }
     Conversion conversion = unless_null(try_cast(prepared.sql, type, dialect), prepared, type);
     if ((is_whole(type) || type.kind == Bit) && may_have_fraction(prepared.type)) {

@@ -210,10 +210,11 @@ FROM (
     SELECT t.[ShopKey] AS scd_key, CAST(t.[ValidFrom] AS datetime2(6)) AS scd_start, CASE WHEN CAST(t.[ValidTo] AS datetime2(6)) = CAST(t.[ValidFrom] AS datetime2(6)) THEN 1 ELSE 0 END AS scd_withdrawn, CAST(NULL AS bigint) AS scd_member,
         t.[ShopNo] AS k1
     FROM (
-        SELECT TRY_CAST(r.x1 AS int) AS k1
+        SELECT CASE WHEN r.x1 BETWEEN -2147483648 AND 2147483647 THEN CAST(r.x1 AS int) END AS k1
         FROM #scd_rows AS r
         WHERE r.x1 IS NOT NULL
-            AND CASE WHEN ((TRY_CAST(r.x1 AS int) IS NULL AND r.x1 IS NOT NULL) OR TRY_CAST(r.x1 AS int) <> r.x1) THEN 0 ELSE 1 END = 1
+            AND CASE WHEN ((CASE WHEN r.x1 BETWEEN -2147483648 AND 2147483647 THEN CAST(r.x1 AS int) END IS NULL AND r.x1 IS NOT NULL)
+                OR CASE WHEN r.x1 BETWEEN -2147483648 AND 2147483647 THEN CAST(r.x1 AS int) END <> r.x1) THEN 0 ELSE 1 END = 1
         UNION
         SELECT t.[ShopNo] FROM #scd_rows AS r JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopKey] = r.a3_ownerkey
         UNION
@@ -239,8 +240,9 @@ SELECT r.scd_row, r.scd_part, r.scd_kind, r.scd_load, r.scd_time, r.scd_end, r.s
     CASE WHEN r.x1 IS NOT NULL THEN COALESCE(a3_ownerkey_named.scd_label, -1) ELSE CASE WHEN r.a3_ownerkey IS NULL THEN 0 ELSE COALESCE(a3_ownerkey_held.scd_label, -1) END END,
     CASE WHEN r.a3_ownerkey IS NULL THEN 0 ELSE COALESCE(a3_ownerkey_held.scd_row, -1) END, r.scd_member
 FROM #scd_rows AS r
-LEFT JOIN #scd_a3_ownerkey AS a3_ownerkey_named ON a3_ownerkey_named.k1 = TRY_CAST(r.x1 AS int)
-    AND CASE WHEN ((TRY_CAST(r.x1 AS int) IS NULL AND r.x1 IS NOT NULL) OR TRY_CAST(r.x1 AS int) <> r.x1) THEN 0 ELSE 1 END = 1
+LEFT JOIN #scd_a3_ownerkey AS a3_ownerkey_named ON a3_ownerkey_named.k1 = CASE WHEN r.x1 BETWEEN -2147483648 AND 2147483647 THEN CAST(r.x1 AS int) END
+    AND CASE WHEN ((CASE WHEN r.x1 BETWEEN -2147483648 AND 2147483647 THEN CAST(r.x1 AS int) END IS NULL AND r.x1 IS NOT NULL)
+        OR CASE WHEN r.x1 BETWEEN -2147483648 AND 2147483647 THEN CAST(r.x1 AS int) END <> r.x1) THEN 0 ELSE 1 END = 1
     AND a3_ownerkey_named.scd_row <= a3_ownerkey_named.scd_label
 LEFT JOIN #scd_a3_ownerkey AS a3_ownerkey_held ON a3_ownerkey_held.scd_key = r.a3_ownerkey ORDER BY r.scd_member;
 GO
