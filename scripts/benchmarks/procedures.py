@@ -214,7 +214,7 @@ KINDS = [
     kind_story("GUID key", "", key="uniqueidentifier DEFAULT NEWID()"),
     kind_story("@KeepWhenNull", ", @KeepWhenNull = 'City'"),
     kind_story("@Follows another", ", @Follows = 'Link = Band(Band)'", before=BANDS),
-    kind_story("@Follows itself", ", @Follows = 'Link = D(NULLIF(Id / 10, Id))'"),
+    kind_story("@Follows itself", ", @Follows = 'Link = D(NULLIF(Id - Id % 10, Id))'"),
     kind_story("SNAPSHOTS", ", @SourceKind = 'SNAPSHOTS', @ChangeTime = 'At'"),
     kind_story("HISTORY", ", @SourceKind = 'HISTORY', @ChangeTime = 'At'"),
 ]
@@ -280,9 +280,9 @@ def nights(settings: Settings) -> None:
 
 
 def aging(settings: Settings) -> None:
-    """Each load brings one event for each of the same 1,000 members."""
+    """Each load brings one event for each of the same 1,200 members."""
     marks = (10, 100, 300)
-    print_header("1,000 feed events, seconds", ["Warehouse", "Each event", *(f"After {mark} loads" for mark in marks)])
+    print_header("1,200 feed events, seconds", ["Warehouse", "Each event", *(f"After {mark} loads" for mark in marks)])
     for embedded in [False, True] if SERVER else [True]:
         for name, city in [("changes its member", "Town {:03}"), ("changes nothing", "Oslo")]:
             with gateway(settings, embedded) as running, scratch(running, embedded) as connection:
@@ -290,7 +290,7 @@ def aging(settings: Settings) -> None:
                 times = []
                 for number in range(marks[-1] + 5):
                     connection.run(f"""TRUNCATE TABLE dbo.Src; INSERT INTO dbo.Src SELECT i, N'{city.format(number)}',
-                        DATEADD(day, {number}, CAST('20250101' AS date)) FROM {numbers(settings.size(1000))}""")
+                        DATEADD(day, {number}, CAST('20250101' AS date)) FROM {numbers(settings.size(1200))}""")
                     if number in marks and not embedded:
                         settings.maintain()
                     times.append(seconds(connection.run, "EXEC scd.LoadD @Output = 'NONE'"))
