@@ -4,16 +4,17 @@
 
 #include <fmt/format.h>
 
+#include "scd_core/definition/roles.hpp"
+
 namespace scd::catalog {
 namespace {
 
-// A parameter that is in none of these is a procedure's own, and comes first.
+// Other column roles go with ValidFrom. Any other parameter is a procedure's own, and comes first.
 constexpr std::pair<const char*, std::string_view> topics[] = {
-    {"Keys", " SurrogateKey BusinessKey UnknownKey DurableKey Follows "},
+    {"Keys", " SurrogateKey BusinessKey UnknownKey Follows "},
     {"Columns",
      " Type2 Type1 Ignore Map Computed Untracked Type0 Type0Changes Type1Current Type3 Type6 SchemaChanges "},
-    {"Versions",
-     " ValidFrom ValidTo EndDate OpenEnd Grain FirstValidFrom CurrentFlag FlagValues VersionNumber InferredFlag "},
+    {"Versions", " ValidFrom EndDate OpenEnd Grain FirstValidFrom FlagValues "},
     {"Source rows", " SourceKind ChangeTime EndTime Sequence KeepWhenNull Watermark Compare DateOrder Clock LagDays "},
     {"Deletes", " Deletes DeletedFlag DeleteWhen DeleteScope "},
     {"Other tables", " ControlTable CurrentTable "},
@@ -64,7 +65,9 @@ std::pair<size_t, const char*> topic_of(std::string_view parameter) {
             return {at + 1, topics[at].first};
         }
     }
-    return {0, "Main"};
+    const bool is_role =
+        std::ranges::any_of(all_roles, [&](Role role) { return spec_of(role).parameter == parameter; });
+    return is_role ? topic_of("ValidFrom") : std::pair<size_t, const char*>(0, "Main");
 }
 
 std::string example_of(const std::string& procedure) {
