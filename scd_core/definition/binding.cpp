@@ -77,6 +77,16 @@ std::vector<const Field*> Binding::fields() const {
     return all;
 }
 
+std::vector<const Field*> Binding::closing_fields() const {
+    std::vector<const Field*> all;
+    for (const Role role : {ValidTo, CurrentFlag}) {
+        if (roles[role]) {
+            all.push_back(&*roles[role]);
+        }
+    }
+    return all;
+}
+
 std::vector<OutsideField> Binding::outside_fields() const {
     std::vector<const Field*> defined = fields();
     defined.push_back(&identity.column);
@@ -97,6 +107,10 @@ std::vector<OutsideField> Binding::outside_fields() const {
     return outside;
 }
 
+bool Binding::is_computed_from(const TableColumn& column) const {
+    return std::ranges::any_of(computed, [&](const auto& field) { return mentions(field.expression, column.name); });
+}
+
 bool Binding::follows_from_inputs(const ComputedField& field) const {
     const auto is_read = [&](const Field& other) { return mentions(field.expression, other.name); };
     return std::ranges::any_of(inputs(), [&](const Input* input) { return is_read(*input); }) &&
@@ -106,6 +120,11 @@ bool Binding::follows_from_inputs(const ComputedField& field) const {
 bool Binding::outlasts_close(const ComputedField& field) const {
     return follows_from_inputs(field) ||
            (roles[ValidFrom] && same_name(bare_name(field.expression).value_or(""), roles[ValidFrom]->name));
+}
+
+bool Binding::remembers_starts() const {
+    return roles[ValidFrom] && definition.source_kind != SourceKind::History &&
+           (first_valid_from || roles[InferredFlag] || (definition.change_time && grain.is_coarse()));
 }
 
 Policy Binding::policy() const {

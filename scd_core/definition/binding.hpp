@@ -49,14 +49,19 @@ struct Binding {
     [[nodiscard]] std::vector<const Input*> inputs_of(Group group) const;
     [[nodiscard]] std::vector<RoleField> role_fields() const;
     [[nodiscard]] std::vector<RoleField> numbers() const;
-    [[nodiscard]] std::vector<const Field*> fields() const;  // all but the surrogate key
+    [[nodiscard]] std::vector<const Field*> fields() const;          // all but the surrogate key
+    [[nodiscard]] std::vector<const Field*> closing_fields() const;  // the end and the current flag
     [[nodiscard]] std::vector<OutsideField> outside_fields() const;
+    // Some computed field reads it.
+    [[nodiscard]] bool is_computed_from(const TableColumn& column) const;
     // True of a hash of attributes, which stays right when its row is merely closed.
     [[nodiscard]] bool follows_from_inputs(const ComputedField& field) const;
     // True also of a copy of the version's start.
     [[nodiscard]] bool outlasts_close(const ComputedField& field) const;
     [[nodiscard]] bool keeps_history() const { return roles[ValidFrom] || roles[CurrentFlag]; }
     [[nodiscard]] bool is_flag_only() const { return !roles[ValidFrom] && roles[CurrentFlag]; }
+    // Whether a snapshot's planner can have remembered anything.
+    [[nodiscard]] bool remembers_starts() const;
     // The planner's rules, as far as the definition settles them.
     [[nodiscard]] Policy policy() const;
 

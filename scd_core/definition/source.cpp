@@ -10,16 +10,20 @@
 namespace scd {
 namespace {
 
-// The column in LEFT(column, n), if the target holds no more than n characters anyway.
+// LEFT(column, n) into a column of n characters, as the cast that it equals, which is then known to fit.
+// The two differ where a character can take more than one place.
 sql::Operand column_cut_to_fit(const Mapped& input, const Table& source) {
     const std::string text = input.value.sql.text();
     const std::vector<sql::Token> tokens = sql::tokenize(text);
     const bool cuts_to_fit = tokens.size() == 8 && tokens[1].is("LEFT") && tokens[3].is_name() && tokens[4].is(",") &&
                              input.type.is_text() && tokens[5].text == std::to_string(input.type.length);
     const TableColumn* column = cuts_to_fit ? source.find(tokens[3].unquoted()) : nullptr;
-    return column != nullptr && column->type.is_text() && column->type.has_length()
-               ? sql::operand(sql::name(column->name), *column)
-               : sql::Operand();
+    if (column == nullptr || !column->type.is_text() || !column->type.has_length() ||
+        !sql::has_even_characters(*column)) {
+        return {};
+    }
+    const SqlType type{column->type.is_unicode() ? TypeKind::NVarChar : TypeKind::VarChar, input.type.length};
+    return {sql::cast(sql::name(column->name), type), type, column->collation, column->nullable};
 }
 
 // A load writes each of them in its own way, and would take its own writes for changes.
@@ -132,13 +136,12 @@ void find_type(Mapped& input, const Definition& definition, const Table& table, 
         input.value = sql::operand(sql::cast(input.value.sql, input.type), input);
         return;
     }
-    input.uncut = column_cut_to_fit(input, table);
-    if (const sql::Operand& whole = input.uncut; !whole.sql.empty()) {
-        const SqlType type{whole.type.is_unicode() ? TypeKind::NVarChar : TypeKind::VarChar, input.type.length};
-        input.value = {input.value.sql, type, whole.collation, whole.nullable};
-    } else {
-        finder.find("Map", input.value);
+    if (sql::Operand cut = column_cut_to_fit(input, table); !cut.sql.empty()) {
+        input.value = std::move(cut);
+        return;
     }
+    input.value.nullable = !is_call_of(input.value.sql, "CONCAT");
+    finder.find("Map", input.value);
 }
 
 }  // namespace

@@ -8,7 +8,6 @@ namespace scd {
 // An input, as one source supplies it. Its group says how this source changes it.
 struct Mapped : Input {
     sql::Operand value;  // over the source's relation; empty if this source does not supply it
-    sql::Operand uncut;  // the column, when `value` only cuts it to fit
 
     [[nodiscard]] bool is_supplied() const { return !value.sql.empty(); }
     [[nodiscard]] bool is_link() const { return !follows.empty(); }

@@ -170,6 +170,20 @@ bool has_keyword(const Sql& expression, std::string_view keyword) {
 
 bool has_query(const Sql& expression) { return has_keyword(expression, "SELECT"); }
 
+bool is_call_of(const Sql& expression, std::string_view function) {
+    const std::string text = expression.text();
+    const std::vector<Token> tokens = sql::tokenize(text);
+    if (tokens.size() < 5 || !tokens[1].is(function)) {
+        return false;
+    }
+    // Inside the parentheses that an expression gets, the call's own must be the last to close.
+    int depth = 0;
+    return std::all_of(tokens.begin() + 2, tokens.end() - 2, [&](const Token& token) {
+        depth += static_cast<int>(token.is("(")) - static_cast<int>(token.is(")"));
+        return depth > 0;
+    });
+}
+
 Sql qualify_columns(const Sql& expression, const Table& table, const Sql& alias) {
     return has_query(expression)
                ? expression

@@ -45,6 +45,8 @@ std::optional<std::string> name_in_table(const Sql& expression, const Table& tab
 Sql qualify_columns(const Sql& expression, const Table& table, const Sql& alias);
 Sql replace_variable(const Sql& expression, std::string_view variable, const Sql& replacement);
 bool has_query(const Sql& expression);
+// True if it is one call of that function, and nothing more.
+bool is_call_of(const Sql& expression, std::string_view function);
 bool has_keyword(const Sql& expression, std::string_view keyword);
 // True if it is made of NEWID() and constants.
 bool is_new_id(const Sql& expression);

@@ -69,6 +69,12 @@ Sql members_with_history(const Binding& binding, const Field& field) {
                 {"disagree", sql::any_of(disagreements)}});
 }
 
+int64_t count_distinct(Session& session, const SqlList& values, const Sql& from) {
+    size_t place = 0;
+    const Sql named = sql::list(values, [&](const Sql& value) { return sql::as(value, sql::numbered("k", ++place)); });
+    return session.count(sql::as(sql::subquery(select("DISTINCT " + named, from)), "members"));
+}
+
 std::string name_members(Session& session, const BusinessKey& key, const SqlList& values, const Sql& from) {
     // There are usually none. TOP would have the server plan to find some early, by nested loops.
     if (session.count(from) == 0) {

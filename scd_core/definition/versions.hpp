@@ -21,6 +21,9 @@ Sql is_withdrawn(const Binding& binding, const Sql& alias);
 // A query for the keys, as slots, of the members whose versions disagree on the field. NULL is a value.
 Sql members_with_history(const Binding& binding, const Field& field);
 
+// How many different keys the `values` make in what follows FROM.
+int64_t count_distinct(Session& session, const SqlList& values, const Sql& from);
+
 // How many members an error message names.
 inline constexpr size_t members_shown = 10;
 

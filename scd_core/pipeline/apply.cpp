@@ -31,6 +31,9 @@ public:
             expect(plan_.rewrites, update_and_reopen(session_, binding_, rewritten_values(), rows,
                                                      sql::only_if(plan_.reopens && keeps_ids, "p.scd_end IS NULL")));
         }
+        if (plan_.remembered > 0) {
+            remember(load_id);
+        }
         if (plan_.inserts > 0) {
             insert(log);
         }
@@ -38,8 +41,9 @@ public:
             link_to_new_rows();
         }
         refresh_all_computed();
-        if (plan_.remembered > 0) {
-            remember(load_id);
+        if (plan_.reads_source) {
+            require_still_source(count_distinct(session_, binding_.key.in("t"), versions_where(binding_, {})) ==
+                                 plan_.inserts);
         }
         return inserted_;
     }
@@ -52,6 +56,12 @@ private:
                 "{} changed during the load, outside its lock, or has two control rows for one key. Run "
                 "scd.CheckDimension, then load again.",
                 binding_.target.name.shown());
+        }
+    }
+
+    void require_still_source(bool is_as_planned) const {
+        if (plan_.reads_source && !is_as_planned) {
+            fail("The source changed during the load. Run the load again when the source is complete.");
         }
     }
 
@@ -104,7 +114,7 @@ private:
     [[nodiscard]] bool computes_in_rewrite() const {
         const auto needs_stored_row = [&](const TableColumn& column) {
             const bool is_legacy = sql::is_legacy_or_xml(column.type) || column.type.kind == TypeKind::Image;
-            return (column.generated || is_legacy) && is_computed_from(column);
+            return (column.generated || is_legacy) && binding_.is_computed_from(column);
         };
         const auto reads_other_rows = [](const ComputedField& field) {
             return has_query(field.expression) || has_keyword(field.expression, "OVER");
@@ -114,21 +124,17 @@ private:
                std::ranges::none_of(binding_.computed, reads_other_rows);
     }
 
-    [[nodiscard]] bool is_computed_from(const TableColumn& column) const {
-        return std::ranges::any_of(binding_.computed,
-                                   [&](const auto& field) { return mentions(field.expression, column.name); });
-    }
-
     // A new row does not know its key or its outside columns until it is stored. A computed field that reads one gets
     // a stand-in for it, since the field may not allow NULL, and is computed again afterwards.
     [[nodiscard]] SqlList stand_ins() const {
         SqlList columns;
         const Identity& identity = binding_.identity;
-        if (const Field& key = identity.column; identity.exists() && !identity.is_mapped && is_computed_from(key)) {
+        if (const Field& key = identity.column;
+            identity.exists() && !identity.is_mapped && binding_.is_computed_from(key)) {
             columns.push_back(sql::as(identity.is_numbered ? "-p.scd_order" : identity.unknown_key(), key.quoted()));
         }
         for (const OutsideField& field : outside_) {
-            if (!field.in_control && is_computed_from(field)) {
+            if (!field.in_control && binding_.is_computed_from(field)) {
                 columns.push_back(sql::as(sql::cast(placeholder_for(field, true), field.type), field.quoted()));
             }
         }
@@ -153,11 +159,20 @@ private:
     [[nodiscard]] std::vector<FieldValue> as_stored(std::vector<FieldValue> values) const {
         for (auto& [field, value] : values) {
             const auto input = std::ranges::find(source_.inputs, field->name, &Mapped::name);
-            if (is_computed_from(*field) && (input == source_.inputs.end() || input->is_link())) {
+            if (binding_.is_computed_from(*field) && (input == source_.inputs.end() || input->is_link())) {
                 value = sql::cast(value, field->type) + sql::collate(field->collation);
             }
         }
         return values;
+    }
+
+    [[nodiscard]] bool is_held(const OutsideField& field) const {
+        return plan_.follows_rows && plan_.held.contains(field.exposed);
+    }
+
+    // Not the field's own, so that the names in a computed field's expression stay unambiguous.
+    [[nodiscard]] Sql carried_name(const OutsideField& field) const {
+        return sql::numbered("scd_carried", static_cast<size_t>(&field - outside_.data()) + 1);
     }
 
     // A derived table of the new rows under the target's own column names, for computed fields to read.
@@ -167,7 +182,10 @@ private:
         const Sql before = binding_.identity.is_numbered ? "p.scd_key"
                            : plan_.follows_rows          ? "p.scd_key_after AS scd_key"
                                                          : "";
-        return sql::as(sql::subquery(select(sql::list({"p.scd_order", before, values, sql::list(stand_ins())}),
+        const Sql held = sql::list(outside_, [&](const OutsideField& field) {
+            return is_held(field) ? sql::as(plan_.held.at(field.exposed), carried_name(field)) : Sql();
+        });
+        return sql::as(sql::subquery(select(sql::list({"p.scd_order", before, values, held, sql::list(stand_ins())}),
                                             plan_.inserted_rows)),
                        "n");
     }
@@ -182,36 +200,29 @@ private:
     }
 
     // Adds the outside columns that a new row takes from the version before, and returns the join that they need.
-    // That version shows them under other names, so that those in a computed field's expression stay unambiguous.
     Sql carry_outside_columns(const Table& table, sql::Settings& columns) const {
         SqlList carried;
         for (const OutsideField& field : outside_) {
             if (plan_.follows_rows && &binding_.table_of(field) == &table && field.is_carried()) {
-                const Sql name = sql::numbered("scd_carried", carried.size() + 1);
-                carried.push_back(sql::as(field.quoted(), name));
-                columns.push_back({field.quoted(), "o." + name});
+                carried.push_back(sql::only_if(!is_held(field), sql::as(field.quoted(), carried_name(field))));
+                columns.push_back({field.quoted(), (is_held(field) ? "n." : "o.") + carried_name(field)});
             }
         }
-        const bool is_numbered = binding_.identity.is_numbered;
-        return sql::only_if(
-            !carried.empty(),
-            Sql(R"(
-                LEFT JOIN (SELECT {id} AS scd_before, {carried} FROM {table} AS d) AS o
-                    ON {is_row_before})",
-                {{"id", binding_.id_of("d")},
-                 {"carried", sql::list({sql::list(carried), sql::only_if(!is_numbered, sql::list(binding_.key,
-                                                                                                 [](const Input& key) {
-                                                                                                     return sql::as(
-                                                                                                         key.in("d"),
-                                                                                                         "scd_" +
-                                                                                                             key.slot);
-                                                                                                 }))})},
-                 {"table", table.name},
-                 {"is_row_before",
-                  sql::all_of({"o.scd_before = n.scd_key",
-                               sql::only_if(!is_numbered, sql::all_of(binding_.key, [](const Input& key) {
-                                   return "o.scd_" + key.slot + " = " + key.in("n");
-                               }))})}}));
+        if (sql::list(carried).empty()) {
+            return {};
+        }
+        SqlList is_row_before{"o.scd_before = n.scd_key"};
+        for (const Input& key : binding_.identity.is_numbered ? BusinessKey() : binding_.key) {
+            carried.push_back(sql::as(key.in("d"), "scd_" + key.slot));
+            is_row_before.push_back("o.scd_" + key.slot + " = " + key.in("n"));
+        }
+        return Sql(R"(
+            LEFT JOIN (SELECT {id} AS scd_before, {carried} FROM {table} AS d) AS o
+                ON {is_row_before})",
+                   {{"id", binding_.id_of("d")},
+                    {"carried", sql::list(carried)},
+                    {"table", table.name},
+                    {"is_row_before", sql::all_of(is_row_before)}});
     }
 
     // `key` is empty if the table supplies it.
@@ -238,6 +249,7 @@ private:
             stored = session_.execute(
                 sql::insert_rows(Sql(table.name) + hint, columns, sql::lines({new_rows(), version_before, tail})));
         });
+        require_still_source(stored == plan_.inserts);
         if (stored != plan_.inserts) {
             fail("{} took {} of {} new rows. Look for a trigger or an index that ignores duplicates.",
                  table.name.shown(), stored, plan_.inserts);
@@ -247,18 +259,18 @@ private:
     void insert(const Log& log) {
         if (!binding_.identity.is_numbered) {
             refuse_taken_keys();
-            insert_into(binding_.target, binding_.identity.generator, "ORDER BY n.scd_order");
+            insert_into(binding_.target, binding_.identity.generator, "ORDER BY " + plan_.insert_order);
             complete_splits(binding_.target);
             return;
         }
         const NewKeys keys(session_, binding_, log, plan_.inserts);
         try {
-            insert_into(binding_.target, keys.given("n.scd_order"), "ORDER BY n.scd_order");
+            insert_into(binding_.target, keys.given("n.scd_order"), "ORDER BY " + plan_.insert_order);
         } catch (const WarehouseError& error) {
             keys.explain(error);
             throw;
         }
-        inserted_ = keys.taken();
+        inserted_ = keys.taken(plan_.changed_members);
         complete_splits(binding_.target);
         if (binding_.control) {
             insert_into(*binding_.control, "k.scd_key", "JOIN " + new_keys() + " ON k.scd_order = n.scd_order");
@@ -354,7 +366,9 @@ private:
             columns.push_back({"scd_end", "p.scd_end"});
         }
         const Sql values = sql::only_if(!kept.empty(), "LEFT JOIN #scd_rows AS e ON e.scd_row = p.scd_row");
-        session_.execute(sql::insert_rows(memory_of(binding_), columns, sql::lines({plan_.remembered_rows, values})));
+        const Sql rows = sql::lines({plan_.remembered_rows, values});
+        require_still_source(session_.execute(sql::insert_rows(memory_of(binding_), columns, rows)) ==
+                             plan_.remembered);
     }
 
     Session& session_;
@@ -379,39 +393,22 @@ Sql select_inserted(const Binding& binding, const Plan& plan, const KeyRange& ra
 }
 
 void refuse_shared_keys(Session& session, const Binding& binding, const Plan& plan) {
-    if (!binding.identity.is_numbered) {
+    if (!binding.identity.is_numbered || plan.changed_members.empty()) {
         return;
     }
-    const Sql is_same_member = are_equal(binding.key.in("t"), binding.key.slots_in("r"));
-    const Sql with_closes(R"(
-        SELECT r.scd_member
-        FROM {closed_rows}
-        JOIN {target} AS t ON {key} = p.scd_key
-        JOIN #scd_rows AS r ON {is_same_member})",
-                          {{"closed_rows", plan.closed_rows},
-                           {"target", binding.target.name},
-                           {"key", binding.identity.in("t")},
-                           {"is_same_member", is_same_member}});
-    const Sql changed = sql::lines({sql::only_if(plan.rewrites > 0, "SELECT scd_member FROM #scd_rewrites"),
-                                    sql::only_if(plan.inserts > 0, "SELECT scd_member FROM #scd_inserts"),
-                                    sql::only_if(plan.closes > 0, with_closes)},
-                                   "UNION ALL");
     const Sql sharing(R"(
-        #scd_rows AS r
+        {changed} AS r
         JOIN {versions} AS t ON {is_same_member}
         JOIN {target} AS other ON {other_key} = {key}
-        WHERE {is_other_member}
-            AND r.scd_row IN (
-                {changed}))",
-                      {{"versions", binding.versions()},
-                       {"is_same_member", is_same_member},
+        WHERE {is_other_member})",
+                      {{"changed", sql::subquery(plan.changed_members)},
+                       {"versions", binding.versions()},
+                       {"is_same_member", are_equal(binding.key.in("t"), binding.key.slots_in("r"))},
                        {"target", binding.target.name},
                        {"other_key", binding.identity.in("other")},
                        {"key", binding.identity.in("t")},
-                       {"is_other_member", sql::is_not(are_equal(binding.key.in("other"), binding.key.in("t")))},
-                       {"changed", changed}});
-    if (const std::string members =
-            changed.empty() ? "" : name_members(session, binding.key, binding.key.slots_in("r"), sharing);
+                       {"is_other_member", sql::is_not(are_equal(binding.key.in("other"), binding.key.in("t")))}});
+    if (const std::string members = name_members(session, binding.key, binding.key.slots_in("r"), sharing);
         !members.empty()) {
         fail("A surrogate key is shared with another member by {}. scd.RepairDimension gives each row its own.",
              members);

@@ -12,8 +12,6 @@ using Action = Edit::Action;
 using Cell = PlanTable::Cell;
 
 constexpr PerGroup<const char*> group_names{"type2", "type1", "type1_current", "type0", "untracked"};
-constexpr PerGroup<const char*> group_columns{"scd_type2", "scd_type1", "scd_type1_current", "scd_type0",
-                                              "scd_untracked"};
 
 Cell ticks(std::optional<Instant> time) { return time ? Cell(time->time_since_epoch().count()) : std::nullopt; }
 Cell id_cell(std::optional<VersionId> id) { return id ? Cell(static_cast<int64_t>(*id)) : std::nullopt; }
@@ -95,8 +93,7 @@ MemberWriter::MemberWriter(const Reading& reading, ValueRows value_rows, const N
     : binding_(reading.binding),
       source_(reading.source),
       value_rows_(value_rows),
-      closing_refreshes_(
-          std::ranges::any_of(binding_.computed, [&](const auto& each) { return !binding_.outlasts_close(each); })),
+      closing_(as_written(binding_, Action::Close)),
       blender_(reading, captured_rows),
       links_to_unknown_(source_.parents.size()),
       plan_{.last_issued = last_issued} {
@@ -143,7 +140,7 @@ void MemberWriter::add(int64_t number, const Member& member, MemberPlan& planned
     bool closes_too = false;
     for (size_t at = 0; at < planned.edits.size(); ++at) {
         const Edit& edit = planned.edits[at];
-        const Action action = edit.action == Action::Close && closing_refreshes_ ? Action::Rewrite : edit.action;
+        const Action action = edit.action == Action::Close ? closing_ : edit.action;
         if (action == Action::Close && at + 1 < planned.edits.size() && !binding_.definition.has_inclusive_ends() &&
             follows_at_once(planned.edits[at + 1], edit)) {
             closes_too = true;
@@ -217,6 +214,25 @@ Sql MemberWriter::with_key_slots(const Sql& rows) const {
                {{"key", sql::list(binding_.key.slots_in("r"))}, {"rows", rows}});
 }
 
+Sql MemberWriter::changed_members() const {
+    const Sql with_closes(R"(
+        SELECT r.scd_member
+        FROM #scd_closes AS p
+        JOIN {target} AS t ON {key} = p.scd_key
+        JOIN #scd_rows AS r ON {is_same_member})",
+                          {{"target", binding_.target.name},
+                           {"key", binding_.identity.in("t")},
+                           {"is_same_member", are_equal(binding_.key.in("t"), binding_.key.slots_in("r"))}});
+    const Sql numbers =
+        sql::lines({sql::only_if(rewrites_.rows() > 0, "SELECT scd_member FROM #scd_rewrites"),
+                    sql::only_if(inserts_.rows() > 0, "SELECT scd_member FROM #scd_inserts"),
+                    sql::only_if(closes_.rows() > 0,
+                                 binding_.identity.is_numbered ? with_closes : "SELECT scd_member FROM #scd_closes")},
+                   "UNION ALL");
+    return sql::only_if(!numbers.empty(),
+                        select(binding_.key.slots(), "#scd_rows WHERE scd_row IN " + sql::subquery(numbers)));
+}
+
 Plan MemberWriter::finish(Session& session) {
     for (size_t at = 0; at < links_to_unknown_.size(); ++at) {
         if (links_to_unknown_[at]) {
@@ -244,6 +260,7 @@ Plan MemberWriter::finish(Session& session) {
     plan_.rewritten_rows = pointing("#scd_rewrites AS p");
     plan_.inserted_rows = sql::lines({pointing("#scd_inserts AS p"), plan_.value_joins});
     plan_.remembered_rows = with_key_slots("#scd_remembered AS p");
+    plan_.changed_members = changed_members();
     return std::move(plan_);
 }
 

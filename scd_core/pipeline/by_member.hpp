@@ -38,6 +38,7 @@ private:
     PlanTable& table_for(Edit::Action action);
     void issue_numbers(std::vector<Edit>& edits);
     void locate_values();
+    [[nodiscard]] Sql changed_members() const;
     [[nodiscard]] Sql with_key_slots(const Sql& rows) const;
 
     const Binding& binding_;
@@ -47,7 +48,7 @@ private:
     std::vector<Group> groups_;
     std::vector<std::string> previous_columns_;
     std::vector<std::string> link_columns_;
-    bool closing_refreshes_;  // a computed field, so that a close is a rewrite
+    Edit::Action closing_;
     PlanTable closes_{"#scd_closes"};
     PlanTable rewrites_{"#scd_rewrites"};
     PlanTable inserts_{"#scd_inserts"};

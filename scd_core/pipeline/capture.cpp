@@ -14,24 +14,8 @@ namespace {
 
 Sql typed_null(const Input& input) { return sql::cast("NULL", input.type); }
 
-Sql change_time(const Reading& reading, Clock& clock) {
-    return reading.source.change_time.sql.empty() ? sql::cast("NULL", reading.binding.dialect.finest_time())
-                                                  : clock.on_timeline(reading.prepared_change_time()).stored.sql;
-}
-
-// A server copies an expression into each check and conversion that reads it, unless a TOP stands between them.
-Sql evaluated_once(const Sql& rows, const Sql& condition) {
-    const Sql columns("TOP ({every_row}) s.*", {{"every_row", std::numeric_limits<int64_t>::max()}});
-    return sql::subquery(select(columns, sql::as(rows, "s")).add_line(sql::where(condition)));
-}
-
 // The source's rows that meet the condition, in the target's types. scd_fault is 1 in a row that fails a check.
 Sql select_source(const Reading& reading, Clock& clock, const Sql& hint, const Sql& condition) {
-    const Sql rows = reading.rows({}, hint);
-    const bool repeats_expressions = std::ranges::any_of(reading.source.captured(), [&](const Mapped* input) {
-        return input->is_supplied() && !bare_name(reading.prepared_expression(*input)) &&
-               !reading.conversion(*input).fails.empty();
-    });
     const SqlList faults = sql::each(checks_of(reading, clock), [](const ValueCheck& check) {
         return Sql("WHEN {fails} THEN 1", {{"fails", check.fails()}});
     });
@@ -48,12 +32,11 @@ Sql select_source(const Reading& reading, Clock& clock, const Sql& hint, const S
             {fault} AS scd_fault,
             {values}
         FROM {source} AS s)",
-               {{"time", change_time(reading, clock)},
+               {{"time", captured_time(reading, clock)},
                 {"fault", faults.empty() ? sql::cast("NULL", int_type)
                                          : Sql("CASE {faults} END", {{"faults", sql::lines(faults)}})},
                 {"values", sql::list(values)},
-                {"source", repeats_expressions ? evaluated_once(rows, condition) : rows}})
-        .add_line(sql::only_if(!repeats_expressions, sql::where(condition)));
+                {"source", evaluated_once(reading, reading.rows({}, hint), condition)}});
 }
 
 class Capturer {
@@ -69,23 +52,14 @@ public:
         } else {
             narrow_and_capture(narrowing);
         }
-        Captured captured{.extreme_times = {{}, {}}};
+        Captured captured;
         bool has_fault = false;
-        int64_t dated_rows = 0;
         session_.read({{"COUNT_BIG(*)", &captured.rows},
                        {"MAX(scd_row - scd_member)", &captured.has_repeated_keys},
-                       {"MAX(scd_kind)", &captured.has_deletes},
-                       {"MAX(scd_fault)", &has_fault},
-                       {"MIN(scd_time)", &captured.extreme_times.front()},
-                       {"MAX(scd_time)", &captured.extreme_times.back()},
-                       {"COUNT_BIG(scd_time)", &dated_rows}},
+                       {"MAX(scd_fault)", &has_fault}},
                       "#scd_rows");
         if (has_fault) {
             captured.faults = set_bad_rows_aside(session_, reading_, clock_, faults_listed);
-            captured.has_gaps = true;
-        }
-        if (dated_rows < captured.rows) {
-            captured.extreme_times.emplace_back();
         }
         return captured;
     }
@@ -182,6 +156,24 @@ private:
 
 }  // namespace
 
+Sql captured_time(const Reading& reading, Clock& clock) {
+    return reading.source.change_time.sql.empty() ? sql::cast("NULL", reading.binding.dialect.finest_time())
+                                                  : clock.on_timeline(reading.prepared_change_time()).stored.sql;
+}
+
+// A server copies an expression into each check and conversion that reads it, unless a TOP stands between them.
+Sql evaluated_once(const Reading& reading, const Sql& rows, const Sql& condition) {
+    const bool repeats_expressions = std::ranges::any_of(reading.source.captured(), [&](const Mapped* input) {
+        return input->is_supplied() && !bare_name(reading.prepared_expression(*input)) &&
+               !reading.conversion(*input).fails.empty();
+    });
+    const Sql top("TOP ({every_row}) ", {{"every_row", std::numeric_limits<int64_t>::max()}});
+    return !repeats_expressions && condition.empty()
+               ? rows
+               : sql::subquery(select(sql::only_if(repeats_expressions, top) + "s.*", sql::as(rows, "s"))
+                                   .add_line(sql::where(condition)));
+}
+
 Sql capture_query(const Reading& reading, Clock& clock) { return select_source(reading, clock, {}, {}); }
 
 Captured capture(Session& session, const Reading& reading, Clock& clock, const Sql& narrowing, int64_t faults_listed) {
@@ -207,7 +199,7 @@ void capture_as_format_1(Session& session, const Reading& reading, Clock& clock,
                           {"scd_member", "r.scd_member"},
                           {"scd_part", Part::Formerly},
                           {"scd_kind", EventKind::State},
-                          {"scd_time", change_time(reading, clock)}};
+                          {"scd_time", captured_time(reading, clock)}};
     SqlList former_columns;
     for (const Mapped* input : reading.source.inputs_of(Type2)) {
         const Sql former = former_value(*input);

@@ -19,14 +19,10 @@ enum class Part {
 };
 
 struct Captured {
-    int64_t rows = 0;       // the highest number
-    bool has_gaps = false;  // rows were taken out
+    int64_t rows = 0;  // the highest number
     Faults faults;
     bool has_repeated_keys = false;
-    bool has_deletes = false;
     bool has_former_rows = false;
-    // The earliest and the latest change time, and an empty one if some row has none.
-    std::vector<std::optional<Instant>> extreme_times;
 };
 
 // Captures the source rows of the members that the query `narrowing` gives, or all rows if it is empty.
@@ -37,6 +33,12 @@ Captured capture(Session& session, const Reading& reading, Clock& clock, const S
 // Adds each captured source row again, with its Type 2 values as format 1 converted them, if any can differ.
 // Refuses a key that it converted otherwise.
 void capture_as_format_1(Session& session, const Reading& reading, Clock& clock, Captured& captured);
+
+// The change time of a row of Reading::rows, on the dimension's timeline.
+Sql captured_time(const Reading& reading, Clock& clock);
+
+// Those of the rows, which are like Reading::rows, that meet the condition. Checks and conversions may read them often.
+Sql evaluated_once(const Reading& reading, const Sql& rows, const Sql& condition = {});
 
 // The query that capture runs over the whole source.
 Sql capture_query(const Reading& reading, Clock& clock);

@@ -13,7 +13,7 @@ namespace {
 // Bits of one integer, which is cheaper to send than a column for each.
 enum Flag : int64_t { Exists = 1, Open = 2, Flagged = 4, Stale = 8, BadDay = 16, AtHorizon = 32, Settled = 64 };
 constexpr int64_t flag_of(Role role) { return int64_t{128} << role; }
-constexpr int64_t differs_in(Group group) { return flag_of(role_count) << group; }
+constexpr int64_t flag_for_differing(Group group) { return flag_of(role_count) << group; }
 
 constexpr int64_t lowest_special_looking_key = -99;
 
@@ -154,7 +154,7 @@ void MemberReader::by_comparison(Recall recall, const MemberConsumer& consume) {
             const auto is_same = [](const Input* input) {
                 return sql::same(input->operand("t"), input->captured("r"));
             };
-            differences.push_back(sql::choose(sql::all_of(inputs, is_same), 0, differs_in(group)));
+            differences.push_back(sql::choose(sql::all_of(inputs, is_same), 0, flag_for_differing(group)));
         }
     }
     int64_t kind = 0;
@@ -190,7 +190,7 @@ void MemberReader::by_comparison(Recall recall, const MemberConsumer& consume) {
         }
         Version next = version();
         for (const Group group : compared_groups) {
-            next.values[group].label = stored_.flags & differs_in(group);
+            next.values[group].label = stored_.flags & flag_for_differing(group);
         }
         const bool is_repeat = remembered_kind && !member.remembered.empty() && member.versions.back().id == next.id &&
                                member.versions.back().span == next.span;

@@ -15,19 +15,25 @@ public:
           source_keys_(binding_.key.as_slots(reading.converted_key())),
           is_same_member_(are_equal(binding_.key.in("t"), reading.converted_key())) {}
 
-    [[nodiscard]] Sql source_members() const {
-        return select(sql::list({source_keys_, "0 AS scd_absent"}), sql::as(reading_.rows(), "s"));
+    [[nodiscard]] Sql source() const { return sql::as(reading_.rows(), "s"); }
+
+    // These two make a narrowing query of what follows FROM, which most of the others give.
+    [[nodiscard]] Sql present(const Sql& from) const {
+        return sql::only_if(!from.empty(), select(sql::list({source_keys_, "0 AS scd_absent"}), from));
+    }
+    [[nodiscard]] Sql absent(const Sql& from) const {
+        return sql::only_if(!from.empty(), select(sql::list(binding_.key.in("t")) + ", 1", from));
     }
 
     [[nodiscard]] Sql unlike_their_version(const Sql& is_version, bool compares_type0, const Value& watermark) const {
         return Sql(
             R"(
-                {source_members}
+                {source}
                 LEFT JOIN {versions} AS t
                     ON {is_their_version}
                 {parents}
                 WHERE {differs})",
-            {{"source_members", source_members()},
+            {{"source", source()},
              {"versions", binding_.versions()},
              {"parents", join_parents(reading_.source)},
              {"is_their_version", sql::all_of({is_same_member_, is_version})},
@@ -36,29 +42,30 @@ public:
 
     [[nodiscard]] Sql repeated_in_source() const {
         return Sql(R"(
-            SELECT {slots}, 0
+            SELECT {slots}, 0 AS scd_absent
             FROM {members} AS copies
             GROUP BY {slots}
             HAVING COUNT(*) > 1)",
-                   {{"slots", binding_.key.slots()}, {"members", sql::subquery(source_members())}});
+                   {{"slots", binding_.key.slots()}, {"members", sql::subquery(present(source()))}});
     }
 
     // Another loader may have left old versions behind when it overwrote a column.
-    [[nodiscard]] Sql unlike_a_closed_version() const {
+    [[nodiscard]] Sql unlike_a_closed_version(const Value& watermark) const {
         const SqlList settled = is_settled(/*is_current=*/false);
         if (settled.empty() || !binding_.keeps_history()) {
             return {};
         }
         return Sql(R"(
-            {source_members}
+            {source}
             JOIN {versions} AS t ON {is_same_member}
             WHERE NOT ({is_open})
                 AND {differs})",
-                   {{"source_members", source_members()},
+                   {{"source", source()},
                     {"versions", binding_.versions()},
                     {"is_same_member", is_same_member_},
                     {"is_open", binding_.is_open("t")},
                     {"differs", sql::all_of({sql::is_not(sql::all_of(settled)),
+                                             sql::only_if(!is_null(watermark), sql::any_of(is_marked_since(watermark))),
                                              sql::only_if(marks_deletes(), "s.scd_kind = 0")})}});
     }
 
@@ -66,10 +73,10 @@ public:
     [[nodiscard]] Sql first_seen_after(Instant time) const {
         return sql::only_if(binding_.first_valid_from || binding_[InferredFlag],
                             Sql(R"(
-            {source_members}
+            {source}
             JOIN {memory} AS m ON {is_same_member}
             WHERE m.scd_kind = {first_state} AND m.scd_time > {time})",
-                                {{"source_members", source_members()},
+                                {{"source", source()},
                                  {"memory", memory_of(binding_)},
                                  {"is_same_member", are_equal(binding_.key.slots_in("m"), reading_.converted_key())},
                                  {"first_state", EventKind::FirstState},
@@ -81,21 +88,33 @@ public:
             return {};
         }
         return Sql(R"(
-            SELECT {key}, 1
-            FROM {versions} AS t
+            {versions} AS t
             WHERE {is_live}
                 AND NOT EXISTS (SELECT 1
                     FROM {source} AS s
                     WHERE {is_same_member}))",
-                   {{"key", sql::list(binding_.key.in("t"))},
-                    {"versions", binding_.versions()},
+                   {{"versions", binding_.versions()},
                     {"is_live", sql::all_of({is_version, binding_.is_real("t"), are_not_null(binding_.key.in("t")),
                                              reading_.is_in_scope()})},
                     {"source", reading_.rows()},
                     {"is_same_member", is_same_member_}});
     }
 
+    // The version already holds what the source has for the group.
+    void require_same(Group group, SqlList& conditions, bool is_current = true) const {
+        for (const Mapped* input : reading_.source.inputs_of(group)) {
+            const Sql same = input->is_link() ? holds_same_parent(reading_, *input) : holds_same_value(*input);
+            // What a NULL keeps is the current version's value, which a closed one may lack.
+            const bool keeps = input->is_sparse && is_current && !input->is_link();
+            conditions.push_back(keeps ? sql::any_of({input->slot_in("s") + " IS NULL", sql::subquery(same)}) : same);
+        }
+    }
+
 private:
+    static SqlList is_marked_since(const Value& watermark) {
+        return {"s.scd_mark >= " + sql::value(watermark), "s.scd_mark IS NULL"};
+    }
+
     [[nodiscard]] bool marks_deletes() const { return !reading_.source.delete_when.empty(); }
 
     [[nodiscard]] Sql calls_for_change(bool compares_type0) const {
@@ -112,7 +131,7 @@ private:
         if (is_null(watermark)) {
             return {};
         }
-        SqlList reasons{"s.scd_mark >= " + sql::value(watermark), "s.scd_mark IS NULL"};
+        SqlList reasons = is_marked_since(watermark);
         // A deleted member may come back with the mark that it always had, and may have been inferred meanwhile.
         if (binding_.definition.deletes != Deletes::Ignore) {
             const Sql is_real = binding_.is_real("t");
@@ -122,24 +141,9 @@ private:
         return sql::any_of(reasons);
     }
 
-    // The version already holds what the source has for the group.
-    void require_same(Group group, SqlList& conditions, bool is_current = true) const {
-        for (const Mapped* input : reading_.source.inputs_of(group)) {
-            const Sql same = input->is_link() ? holds_same_parent(reading_, *input) : holds_same_value(*input);
-            // What a NULL keeps is the current version's value, which a closed one may lack.
-            const bool keeps = input->is_sparse && is_current && !input->is_link();
-            conditions.push_back(keeps ? sql::any_of({input->slot_in("s") + " IS NULL", sql::subquery(same)}) : same);
-        }
-    }
-
     [[nodiscard]] Sql holds_same_value(const Mapped& input) const {
         const sql::Conversion conversion = reading_.conversion(input);
-        Sql same = sql::same(input.operand("t"), conversion.comparable);
-        if (sql::Operand whole = input.uncut; !whole.sql.empty()) {
-            // A stored value that equals the whole column is short enough to equal its cut form too.
-            whole.sql = input.slot_in("s") + "_uncut";
-            same = sql::any_of({sql::same(input.operand("t"), whole), same});
-        }
+        const Sql same = sql::same(input.operand("t"), conversion.comparable);
         return sql::all_of(
             {same, sql::only_if(!conversion.fails.empty() && !input.type.is_text(), sql::is_not(conversion.fails))});
     }
@@ -179,31 +183,47 @@ private:
 
 }  // namespace
 
-Sql changed_members(const Reading& reading, const Value& watermark) {
+Searches search_for_changes(const Reading& reading, const Value& watermark) {
     const Narrowing narrowing(reading);
     const Sql is_current = reading.binding.is_current("t");
     // Copies of a key may disagree in a Type 0 column alone, whose changes are otherwise of no interest.
     const bool compares_type0 = reading.binding.definition.type0_changes == Type0Changes::Refuse || !is_null(watermark);
     const bool seeks_copies = !compares_type0 && !reading.source.inputs_of(Type0).empty();
-    return sql::lines(
-        {narrowing.unlike_their_version(is_current, compares_type0, watermark),
-         seeks_copies ? narrowing.repeated_in_source() : Sql(),
-         is_null(watermark) ? narrowing.unlike_a_closed_version() : Sql(), narrowing.absent_from_source(is_current)},
-        "UNION ALL");
+    return {narrowing.unlike_their_version(is_current, compares_type0, watermark),
+            narrowing.unlike_a_closed_version(watermark), narrowing.absent_from_source(is_current),
+            sql::only_if(seeks_copies, narrowing.repeated_in_source())};
+}
+
+Sql holds_same_values(const Reading& reading, Group group) {
+    SqlList conditions;
+    Narrowing(reading).require_same(group, conditions);
+    return sql::only_if(!conditions.empty(), sql::all_of(conditions));
+}
+
+// A watermark's seal shows that no closed version has been left behind.
+Sql changed_members(const Reading& reading, const Value& watermark) {
+    const Narrowing narrowing(reading);
+    const Searches searches = search_for_changes(reading, watermark);
+    return sql::lines({narrowing.present(searches.unlike_current), searches.repeated,
+                       sql::only_if(is_null(watermark), narrowing.present(searches.unlike_closed)),
+                       narrowing.absent(searches.absent)},
+                      "UNION ALL");
 }
 
 Sql all_members(const Reading& reading) {
     const Narrowing narrowing(reading);
-    return sql::lines({narrowing.source_members(), narrowing.absent_from_source(reading.binding.is_current("t"))},
+    return sql::lines({narrowing.present(narrowing.source()),
+                       narrowing.absent(narrowing.absent_from_source(reading.binding.is_current("t")))},
                       "UNION ALL");
 }
 
 Sql restated_members(const Reading& reading, Instant time) {
     const Narrowing narrowing(reading);
     const Sql held = reading.binding.holds_at(time, "t");
-    return sql::lines({narrowing.unlike_their_version(held, /*compares_type0=*/true, {}),
-                       narrowing.first_seen_after(time), narrowing.absent_from_source(held)},
-                      "UNION ALL");
+    return sql::lines(
+        {narrowing.present(narrowing.unlike_their_version(held, /*compares_type0=*/true, {})),
+         narrowing.present(narrowing.first_seen_after(time)), narrowing.absent(narrowing.absent_from_source(held))},
+        "UNION ALL");
 }
 
 }  // namespace scd

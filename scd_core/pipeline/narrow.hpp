@@ -15,4 +15,17 @@ Sql restated_members(const Reading& reading, Instant time);
 // Every member, which is what the tests compare the other with.
 Sql all_members(const Reading& reading);
 
+// What changed_members is made of. Each is empty if it can find nothing.
+struct Searches {
+    // These follow FROM. A source row is aliased s, and a version t.
+    Sql unlike_current;  // t is NULL where the member has no current version
+    Sql unlike_closed;
+    Sql absent;
+    Sql repeated;  // a narrowing query
+};
+Searches search_for_changes(const Reading& reading, const Value& watermark);
+
+// True of such a pair that agree in the group. Empty if it has no columns.
+Sql holds_same_values(const Reading& reading, Group group);
+
 }  // namespace scd

@@ -46,7 +46,7 @@ void NewKeys::explain(const WarehouseError& error) const {
     }
 }
 
-KeyRange NewKeys::taken() const {
+KeyRange NewKeys::taken(const Sql& members) const {
     int64_t found = 0;
     int64_t first = 0;
     int64_t last = 0;
@@ -57,14 +57,14 @@ KeyRange NewKeys::taken() const {
     if (found == count_) {
         return {above_.value_or(first - 1), last};
     }
-    // A row that this load inserted has the business key of a captured row.
     const Value special =
         session_.value(Sql(R"(
             SELECT MIN({key})
             FROM {target} AS t
-            JOIN #scd_rows AS r ON {is_same_member}
+            JOIN {members} AS r ON {is_same_member}
             WHERE {is_special})",
                            {{"key", column_.in("t")},
+                            {"members", sql::subquery(members)},
                             {"target", binding_.target.name},
                             {"is_same_member", are_equal(binding_.key.in("t"), binding_.key.slots_in("r"))},
                             {"is_special", binding_.identity.is_special(column_.in("t"))}}));

@@ -16,8 +16,8 @@ public:
     [[nodiscard]] Sql given(const Sql& place) const;
     // Throws a clearer error, if the insert's may be about the keys.
     void explain(const WarehouseError& error) const;
-    // After the insert.
-    [[nodiscard]] KeyRange taken() const;
+    // After the insert. `members` is a query for the business keys, as slots, that the new rows have among them.
+    [[nodiscard]] KeyRange taken(const Sql& members) const;
 
 private:
     [[nodiscard]] bool is_supplied() const { return column_.identity || column_.has_default; }

@@ -6,6 +6,7 @@
 #include "scd_core/definition/versions.hpp"
 #include "scd_core/pipeline/capture.hpp"
 #include "scd_core/pipeline/spans.hpp"
+#include "scd_core/pipeline/ticks.hpp"
 #include "scd_core/sql/writes.hpp"
 #include "scd_core/store/registry.hpp"
 #include "scd_core/values/text.hpp"

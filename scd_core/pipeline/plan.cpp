@@ -41,8 +41,14 @@ Sql Plan::rewrites_by_key(const Binding& binding) const {
     if (!binding.identity.is_numbered) {
         return rewritten_rows;
     }
-    return Sql("(SELECT TOP ({rewrites}) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p",
-               {{"rewrites", rewrites}});
+    return Sql("(SELECT TOP ({rewrites}) scd_key FROM {rows} GROUP BY scd_key ORDER BY scd_key) AS p",
+               {{"rewrites", rewrites}, {"rows", rewritten_rows}});
+}
+
+Edit::Action as_written(const Binding& binding, Edit::Action action) {
+    const bool refreshes =
+        std::ranges::any_of(binding.computed, [&](const auto& each) { return !binding.outlasts_close(each); });
+    return action == Edit::Action::Close && refreshes ? Edit::Action::Rewrite : action;
 }
 
 sql::Conversion previous_conversion(const Binding& binding, const PreviousField& field, const Sql& alias) {

@@ -10,9 +10,6 @@ Sql Reading::rows(const SqlList& more_columns, const Sql& hint) const {
     SqlList columns;
     for (const Mapped* input : source.captured()) {
         columns.push_back(sql::as(input->is_supplied() ? prepared_expression(*input) : "NULL", input->slot));
-        if (!input->is_key && !input->uncut.sql.empty()) {
-            columns.push_back(sql::as(input->uncut.sql, input->slot + "_uncut"));
-        }
     }
     if (!source.end_time.sql.empty()) {
         columns.push_back(sql::as(prepare(source.end_time, datetime2_type).sql, "scd_end"));

@@ -1,10 +1,11 @@
 #include "scd_core/pipeline/run.hpp"
 
+#include <utility>
 #include "scd_core/pipeline/apply.hpp"
 #include "scd_core/pipeline/by_member.hpp"
-#include "scd_core/pipeline/by_shape.hpp"
 #include "scd_core/pipeline/mirror.hpp"
 #include "scd_core/pipeline/parents.hpp"
+#include "scd_core/pipeline/plan_union.hpp"
 #include "scd_core/pipeline/preview.hpp"
 #include "scd_core/pipeline/refusals.hpp"
 #include "scd_core/pipeline/unfit.hpp"
@@ -42,6 +43,20 @@ void refuse_unfit_previous_values(Session& session, const Binding& binding) {
     }
 }
 
+void journal_closes(const Journal& journal, const Plan& plan) {
+    const Binding& binding = journal.binding;
+    if (plan.held.empty()) {
+        journal.copy_closes(
+            binding.key.in("t"), [](const Field& field) { return field.in("t"); },
+            Sql("{versions} AS t JOIN {closes} ON {points_at}", {{"versions", binding.versions()},
+                                                                 {"closes", plan.closes_by_key(binding)},
+                                                                 {"points_at", binding.points_at("p", "t")}}));
+    } else {
+        journal.copy_closes(
+            binding.key.slots_in("p"), [&](const Field& field) { return plan.held.at(field.name); }, plan.closed_rows);
+    }
+}
+
 // Whether the planner needs more of a snapshot's versions than where they differ from the member's one row.
 bool needs_stored_values(const Binding& binding, Recall recall) {
     const Deletes deletes = binding.definition.deletes;
@@ -50,12 +65,6 @@ bool needs_stored_values(const Binding& binding, Recall recall) {
 }
 
 }  // namespace
-
-bool remembers_starts(const Binding& binding) {
-    return binding[ValidFrom] && binding.definition.source_kind != SourceKind::History &&
-           (binding.first_valid_from || binding[InferredFlag] ||
-            (binding.definition.change_time && binding.grain.is_coarse()));
-}
 
 Run::Run(Session& session, Registration& registration, const Binding& binding, const RunOptions& options,
          std::string kind)
@@ -69,7 +78,7 @@ Run::Run(Session& session, Registration& registration, const Binding& binding, c
     keep_side_tables_fitting(session, binding, registration);
     history = log.summarize(binding);
     // Without these rights the memory would look empty.
-    if (!history.may_write && (options.executes || binding.definition.is_feed() || remembers_starts(binding))) {
+    if (!history.may_write && (options.executes || binding.definition.is_feed() || binding.remembers_starts())) {
         fail("This login may not both read and update all of {}. Grant it SELECT and UPDATE on that table.",
              binding.target.name.shown());
     }
@@ -89,7 +98,12 @@ Instant Run::latest_start() const {
     return latest.value_or(first_instant);
 }
 
-void Run::note_lanes(const Source& source) {
+void Run::begin_planning(const Reading& reading) {
+    if (std::exchange(reading_, &reading) != nullptr) {
+        return;
+    }
+    const Source& source = reading.source;
+    policy.dated_by_source = !source.change_time.sql.empty() && binding_[ValidFrom];
     const std::vector<const Mapped*> lanes = source.lanes();
     for (const Mapped* lane : lanes) {
         policy.lanes.push_back({lane->group, lane->is_sparse, !lane->nullable, lane->is_link()});
@@ -102,27 +116,41 @@ void Run::note_lanes(const Source& source) {
     }
 }
 
-// The one place where a writer is chosen.
+Numbers Run::last_issued(bool may_issue) const {
+    Numbers last = may_issue ? highest_issued(session_, binding_) : Numbers();
+    for (const RoleField& number : binding_.numbers()) {
+        last[number.role] = std::max(last[number.role], history.last_issued[number.role]);
+    }
+    return last;
+}
+
+// A preview lists members, so it plans them one by one.
+bool Run::can_plan_shapes(const Reading& reading, const Extent& extent) const {
+    return options_.executes && options_.shortcuts.plans_by_shape && has_shapes(reading, extent);
+}
+
+Sql Run::plan_shapes(const Reading& reading, const Extent& extent) {
+    begin_planning(reading);
+    Shaped shaped =
+        plan_by_shape(session_, reading, clock, policy, extent, [&](bool may_issue) { return last_issued(may_issue); });
+    plan_ = std::move(shaped.plan);
+    plan_.is_first = !extent.has_versions;
+    entry.counts = shaped.counts;
+    return shaped.other_members;
+}
+
 const Plan& Run::plan(const Reading& reading, const Captured& captured, const Task& task) {
     session_.begin_step("plan");
-    policy.dated_by_source = !reading.source.change_time.sql.empty() && binding_[ValidFrom];
-    reading_ = &reading;
+    begin_planning(reading);
     faults = captured.faults;
-    note_lanes(reading.source);
-    Numbers last_issued =
-        captured.rows > 0 || !reading.source.parents.empty() ? highest_issued(session_, binding_) : Numbers();
-    for (const RoleField& number : binding_.numbers()) {
-        last_issued[number.role] = std::max(last_issued[number.role], history.last_issued[number.role]);
-    }
-    // A preview lists members, so it plans them one by one.
-    const bool tries_shapes = task.planner == plan_snapshot && task.has_no_versions && policy.lanes.empty() &&
-                              options_.executes && options_.shortcuts.plans_by_shape;
-    std::optional<Plan> planned =
-        tries_shapes ? plan_new_members(binding_, policy, captured, last_issued, entry.counts) : std::nullopt;
+    const Numbers issued = last_issued(captured.rows > 0 || !reading.source.parents.empty());
+    const Counts of_shapes = entry.counts;
+    std::optional<Plan> planned;
     while (!planned) {
-        planned = plan_by_member(reading, captured, task, last_issued);
+        entry.counts = of_shapes;
+        planned = plan_by_member(reading, captured, task, issued);
     }
-    plan_ = std::move(*planned);
+    plan_ = unite(binding_, *planned, plan_);
     plan_.is_first = task.has_no_versions;
     entry.rejected_rows = faults.rows;
     return plan_;
@@ -184,7 +212,6 @@ std::optional<Plan> Run::plan_by_member(const Reading& reading, const Captured& 
         if (has_horizons) {
             session_.drop_temporary("#scd_horizons");
         }
-        entry.counts = {};
         return std::nullopt;
     }
     refuse_unfit_previous_values(session_, binding_);
@@ -219,7 +246,9 @@ void Run::write(Report& report, const Hooks& hooks) {
             journal.copy_versions(image, "JOIN " + rows + " ON " + binding_.points_at("p", "t"));
         }
     };
-    copy_planned(plan_.closes, Image::BeforeClosing, plan_.closes_by_key(binding_));
+    if (loads_kept > 0 && plan_.closes > 0) {
+        journal_closes(journal, plan_);
+    }
     copy_planned(plan_.rewrites, Image::Before, plan_.rewrites_by_key(binding_));
     entry.inserted = apply(session_, *reading_, plan_, log, entry.id);
     if (!binding_.identity.is_numbered && entry.kind == "backfill" && plan_.inserts > 0) {
@@ -265,7 +294,9 @@ void Run::write(Report& report, const Hooks& hooks) {
     }
     copy_planned(plan_.rewrites, Image::After, plan_.rewritten_versions(binding_));
     if (journals_inserts) {
-        journal.copy_versions(Image::Inserted, select_inserted(binding_, plan_, entry.inserted), outside);
+        const bool are_all_new = plan_.is_first && !hooks.after_load;
+        journal.copy_versions(Image::Inserted,
+                              sql::only_if(!are_all_new, select_inserted(binding_, plan_, entry.inserted)), outside);
     }
     if (is_journaled && mirror) {
         mirror->journal_after(journal);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scd_core/pipeline/by_shape.hpp"
 #include "scd_core/pipeline/members.hpp"
 #include "scd_core/pipeline/plan.hpp"
 #include "scd_core/planner/planner.hpp"
@@ -39,7 +40,13 @@ public:
     Run(Session& session, Registration& registration, const Binding& binding, const RunOptions& options,
         std::string kind);
 
+    // For a snapshot: plans the members that have common shapes. Returns a narrowing query for the rest, which is empty
+    // if there are none.
+    [[nodiscard]] bool can_plan_shapes(const Reading& reading, const Extent& extent) const;
+    Sql plan_shapes(const Reading& reading, const Extent& extent);
+    // Adds the captured members to the plan, one by one.
     const Plan& plan(const Reading& reading, const Captured& captured, const Task& task);
+    [[nodiscard]] const Plan& plan() const { return plan_; }
 
     struct Hooks {
         std::function<void()> complete_entry;  // once the dimension is written
@@ -57,7 +64,8 @@ public:
     bool mirrors_all = false;  // it brings all of the current table up to date, and not only its own members
 
 private:
-    void note_lanes(const Source& source);
+    void begin_planning(const Reading& reading);
+    [[nodiscard]] Numbers last_issued(bool may_issue) const;
     [[nodiscard]] Instant latest_start() const;
     // Empty if it had to set members aside, and the rest must be planned again.
     std::optional<Plan> plan_by_member(const Reading& reading, const Captured& captured, const Task& task,
@@ -71,8 +79,5 @@ private:
     const Reading* reading_ = nullptr;  // of the plan
     Plan plan_;
 };
-
-// Whether a snapshot's planner can have remembered anything.
-bool remembers_starts(const Binding& binding);
 
 }  // namespace scd

@@ -1,6 +1,7 @@
 #include "scd_core/pipeline/spans.hpp"
 
 #include "scd_core/definition/versions.hpp"
+#include "scd_core/pipeline/ticks.hpp"
 #include "scd_core/sql/writes.hpp"
 
 namespace scd {
@@ -9,10 +10,10 @@ namespace {
 // Up to this many versions of a member, testing each against a fact is quicker than a search.
 constexpr int64_t versions_worth_an_index = 100;
 
-Sql tick_of(const Binding& binding, Role date) {
+Sql tick_in(const Binding& binding, Role date) {
     const Sql time = binding.plain_time(date, "t");
-    const bool needs_cutting = binding.grain.is_day() && binding[date] && binding[date]->type.kind != TypeKind::Date;
-    return needs_cutting ? sql::as_plain_time(sql::cast(time, date_type), date_type, binding.dialect) : time;
+    return binding.grain.is_day() && binding[date] ? tick_of(binding.grain, time, binding[date]->type, binding.dialect)
+                                                   : time;
 }
 
 Sql exclusive_end(const Binding& binding) {
@@ -26,14 +27,6 @@ Sql exclusive_end(const Binding& binding) {
 
 }  // namespace
 
-Sql next_tick(const Grain& grain, const Sql& time) {
-    const int64_t ticks = (grain.next(sql_epoch) - sql_epoch).count();
-    const Sql step = grain.is_day() ? "day, 1"
-                     : ticks < 10   ? "nanosecond, " + Sql(ticks * 100)
-                                    : "microsecond, " + Sql(ticks / 10);
-    return sql::call("DATEADD", {step, time});
-}
-
 // A fact table may have columns that are named like slots, and the caller's SQL does not qualify them.
 SqlList Spans::key_in(const Sql& alias) const {
     return sql::each(binding_.key, [&](const Input& key) { return alias + ".scd_" + key.slot; });
@@ -41,7 +34,7 @@ SqlList Spans::key_in(const Sql& alias) const {
 
 Spans::Spans(Session& session, const Binding& binding, const Sql& condition) : binding_(binding) {
     const SqlType time = binding.dialect.finest_time();
-    const Sql start = tick_of(binding, ValidFrom);
+    const Sql start = tick_in(binding, ValidFrom);
     const Identity& identity = binding.identity;
     SqlList declarations{identity.is_numbered ? "scd_key bigint NULL" : sql::declaration("scd_key", identity.column),
                          Sql("scd_start {time} NULL, scd_end {time} NULL, scd_place bigint NULL", {{"time", time}})};
@@ -49,7 +42,7 @@ Spans::Spans(Session& session, const Binding& binding, const Sql& condition) : b
     const Sql next_start = binding.is_flag_only() ? sql::cast(first_instant, time) : start;
     SqlList read{sql::as(binding.identity.in("t"), "surrogate"),
                  sql::as(sql::call("COALESCE", {start, sql::cast("'00010101'", time)}), "starts"),
-                 sql::as(sql::choose(binding.is_open("t"), "NULL", tick_of(binding, ValidTo)), "ends"),
+                 sql::as(sql::choose(binding.is_open("t"), "NULL", tick_in(binding, ValidTo)), "ends"),
                  sql::as(binding.along_member(sql::call("LEAD", {next_start})), "next_start"),
                  sql::as(binding.along_member("ROW_NUMBER()"), "place")};
     sql::Settings columns{{"scd_key", "s.surrogate"},

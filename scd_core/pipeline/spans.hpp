@@ -5,9 +5,6 @@
 
 namespace scd {
 
-// The tick after a time that is on one. The time must not be the last.
-Sql next_tick(const Grain& grain, const Sql& time);
-
 // #scd_spans: when each version is in effect. With exclusive ends on whole ticks, a fact's time needs no cutting.
 // No span reaches past the next one's start, so a time finds one version at most.
 class Spans {

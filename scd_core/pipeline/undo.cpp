@@ -10,11 +10,6 @@
 #include "scd_core/values/text.hpp"
 
 namespace scd {
-namespace {
-
-Sql before_images() { return Images::of({Image::Before, Image::BeforeClosing}); }
-
-}  // namespace
 
 Binding binding_for_undo(Session& session, const Registration& registration, const Binding& present,
                          const LogEntry& entry) {
@@ -69,13 +64,15 @@ Undo::Undo(Session& session, const Registration& registration, const Binding& bi
 }
 
 void Undo::count_images() {
-    const Sql is_inserted = "scd_image = " + Sql(Image::Inserted);
-    const Sql is_updated = "scd_image IN " + sql::subquery(sql::list({Image::Before, Image::BeforeClosing}));
-    session_.read({{sql::count_if(is_inserted), &inserted_}, {sql::count_if(is_updated), &updated_}}, "#scd_images");
+    const auto count = [](Image image) { return sql::count_if("scd_image = " + Sql(image)); };
+    session_.read({{count(Image::Inserted), &inserted_},
+                   {count(Image::Before), &rewritten_},
+                   {count(Image::BeforeClosing), &closed_}},
+                  "#scd_images");
     // The guard view shows nothing to a login without rights on the target.
     const Counts& logged = undoing_.entry.counts;
     if (inserted_ != logged.new_members + logged.new_versions ||
-        updated_ < std::max(logged.expired, logged.overwritten)) {
+        rows_restored() < std::max(logged.expired, logged.overwritten)) {
         fail("The journal of load {} is incomplete, or this login may not both read and update {}.", undoing_.entry.id,
              binding_.target.name.shown());
     }
@@ -99,10 +96,17 @@ Sql Undo::was_open() const {
     return sql::any_of({end + " IS NULL", end + " >= " + (binding_.open_end ? binding_.stored_open_end() : last_day)});
 }
 
+bool Undo::is_in_close_image(const Field& field) const {
+    const std::vector<const Field*> closing = binding_.closing_fields();
+    return std::ranges::find(closing, &field) != closing.end() ||
+           std::ranges::any_of(binding_.key, [&](const Field& key) { return &key == &field; });
+}
+
 void Undo::refuse_changed_rows() {
     const Sql was_closed = "j.scd_image = " + Sql(Image::BeforeClosing);
     const auto plays = [&](const Field* field, Role role) { return binding_[role] && field == &*binding_[role]; };
     SqlList unchanged{binding_.key.in("t")[0] + " IS NOT NULL"};
+    SqlList unless_closed;
     for (const Field* field : binding_.fields()) {
         sql::Operand left = undoing_.images.kept(*field);
         if (plays(field, ValidTo)) {
@@ -111,8 +115,9 @@ void Undo::refuse_changed_rows() {
         } else if (plays(field, CurrentFlag)) {
             left.sql = sql::choose(was_closed, sql::cast(binding_.flag_off, left.type), left.sql);
         }
-        unchanged.push_back(sql::same(field->operand("t"), left));
+        (is_in_close_image(*field) ? unchanged : unless_closed).push_back(sql::same(field->operand("t"), left));
     }
+    unchanged.push_back(sql::any_of({was_closed, sql::subquery(sql::all_of(unless_closed))}));
     const Sql changed(R"(
         {images}
         LEFT JOIN {versions} AS t ON {points_at}
@@ -134,7 +139,7 @@ void Undo::refuse_added_versions() {
             AND NOT EXISTS (SELECT 1 FROM #scd_images AS i WHERE {has_image}))",
                     {{"versions", binding_.versions()},
                      {"has_image", binding_.points_at("i", "t")},
-                     {"images", before_images()},
+                     {"images", Images::of({Image::Before, Image::BeforeClosing})},
                      {"is_reopening", binding_.points_at("j", "o")},
                      {"is_same_member", are_equal(binding_.key.in("o"), binding_.key.in("t"))},
                      {"is_open_beside_reopening",
@@ -202,7 +207,7 @@ void Undo::write() {
     if (has_mirror_images) {
         restore_mirror(undoing_);
     }
-    if (inserted_ > 0 && updated_ > 0) {
+    if (inserted_ > 0 && rewritten_ > 0) {
         restore_links();
     }
     // New rows go first, so that a unique index on current rows is never violated on the way.
@@ -212,8 +217,11 @@ void Undo::write() {
                                                    {{"table", table->name}, {"was_inserted", was_inserted("t")}})));
         }
     }
-    if (updated_ > 0) {
+    if (rewritten_ > 0) {
         restore_versions();
+    }
+    if (closed_ > 0) {
+        reopen_closed_versions();
     }
     if (binding_.current_table && !has_mirror_images) {
         mirror_anew(undoing_);
@@ -232,7 +240,7 @@ void Undo::restore_links() {
             values.push_back({&input, undoing_.images.kept(input).sql});
         }
     }
-    update_fields(session_, binding_, values, {before_images(), "j"});
+    update_fields(session_, binding_, values, {Images::of({Image::Before}), "j"});
 }
 
 void Undo::restore_versions() {
@@ -245,13 +253,22 @@ void Undo::restore_versions() {
     const bool keeps_ids =
         binding_.identity.is_numbered || !binding_[ValidFrom] ||
         session_.count(Sql("{images} JOIN {versions} AS t ON {points_at} WHERE {moves}",
-                           {{"images", before_images()},
+                           {{"images", Images::of({Image::Before})},
                             {"versions", binding_.versions()},
                             {"points_at", binding_.points_at("j", "t")},
                             {"moves", sql::differs(binding_[ValidFrom]->operand("t"),
                                                    undoing_.images.kept(*binding_[ValidFrom]))}})) == 0;
     const Sql reopens = binding_.keeps_history() && keeps_ids ? was_open() : Sql();
-    expect(updated_, update_and_reopen(session_, binding_, values, {before_images(), "j"}, reopens).value_or(updated_));
+    const KeyedRows rows{Images::of({Image::Before}), "j"};
+    expect(rewritten_, update_and_reopen(session_, binding_, values, rows, reopens).value_or(rewritten_));
+}
+
+void Undo::reopen_closed_versions() {
+    const auto restored = [&](const Field* field) { return FieldValue{field, undoing_.images.kept(*field).sql}; };
+    std::vector<FieldValue> values;
+    std::ranges::transform(binding_.closing_fields(), std::back_inserter(values), restored);
+    expect(closed_,
+           update_fields(session_, binding_, values, {Images::of({Image::BeforeClosing}), "j"}).value_or(closed_));
 }
 
 void Undo::expect(int64_t expected, int64_t touched) const {

@@ -29,7 +29,7 @@ public:
          bool is_confirmed);
 
     [[nodiscard]] int64_t rows_removed() const { return inserted_; }
-    [[nodiscard]] int64_t rows_restored() const { return updated_; }
+    [[nodiscard]] int64_t rows_restored() const { return rewritten_ + closed_; }
 
     void write();
 
@@ -40,8 +40,10 @@ private:
     void refuse_changed_outside_columns();
     void refuse_referenced_rows(int64_t dimension_id);
     void restore_versions();
+    void reopen_closed_versions();
     void expect(int64_t expected, int64_t touched) const;
     [[nodiscard]] Sql was_open() const;
+    [[nodiscard]] bool is_in_close_image(const Field& field) const;
     void restore_links();
     // Of a version, or a row of the control table.
     [[nodiscard]] Sql was_inserted(const Sql& alias) const;
@@ -50,7 +52,8 @@ private:
     const Binding& binding_;
     Undoing undoing_;
     int64_t inserted_ = 0;
-    int64_t updated_ = 0;
+    int64_t rewritten_ = 0;
+    int64_t closed_ = 0;
 };
 
 }  // namespace scd

@@ -26,6 +26,10 @@ Grain::Grain(const SqlType& type) {
     }
 }
 
+bool Grain::holds_all(const Grain& other) const {
+    return other.in_thirds_ ? in_thirds_ || step_ <= 1ms : other.step_ % step_ == Ticks(0);
+}
+
 int64_t Grain::index_of(Instant time) const {
     const int64_t steps = (time - origin) / step_;
     if (!in_thirds_) {

@@ -17,6 +17,9 @@ public:
     [[nodiscard]] Ticks step() const { return step_; }
     [[nodiscard]] bool is_day() const { return step_ == std::chrono::days(1); }
     [[nodiscard]] bool is_coarse() const { return step_ >= std::chrono::minutes(1); }
+    [[nodiscard]] bool is_in_thirds() const { return in_thirds_; }
+    // Each of the other's ticks is one of these.
+    [[nodiscard]] bool holds_all(const Grain& other) const;
 
 private:
     [[nodiscard]] int64_t index_of(Instant time) const;

@@ -248,6 +248,15 @@ struct Counts {
     int64_t mended = 0;
     int64_t unknown_ends = 0;  // last versions that a repair leaves ending before they start
     int64_t current_gain = 0;
+
+    void add(const Counts& more, int64_t times = 1) {
+        for (const auto count : {&Counts::new_members, &Counts::new_versions, &Counts::expired, &Counts::overwritten,
+                                 &Counts::changed_members, &Counts::deleted_members, &Counts::interrupted_members,
+                                 &Counts::mended, &Counts::unknown_ends, &Counts::current_gain}) {
+            this->*count += more.*count * times;
+        }
+    }
+    bool operator==(const Counts&) const = default;
 };
 
 // A version as the member should have it.

@@ -68,9 +68,9 @@ public:
     [[nodiscard]] bool has_restated() const { return run_.entry.restates; }
 
     [[nodiscard]] Counts counts_so_far() const {
-        const Counts& own = run_.entry.counts;
-        return {earlier_.new_members + own.new_members, earlier_.new_versions + own.new_versions,
-                earlier_.expired + own.expired, earlier_.overwritten + own.overwritten};
+        Counts counts = earlier_;
+        counts.add(run_.entry.counts);
+        return counts;
     }
 
     Report summary() {
@@ -160,6 +160,11 @@ private:
                (definition_.is_feed() || !run_.history.has_later_load);
     }
 
+    [[nodiscard]] bool plans_shapes(const Extent& extent) const {
+        return definition_.is_snapshot() && !run_.entry.restates && !violations_.numbers_members() &&
+               !(extent.has_versions && may_meet_format_1_values()) && run_.can_plan_shapes(reading_, extent);
+    }
+
     const Plan& capture_and_plan() {
         const Value since = trusted_mark();
         const bool is_empty = !has_versions(session_, binding_);
@@ -168,18 +173,25 @@ private:
             run_.entry.found_emptied = true;
             history.fresh_start = run_.entry.id;
         }
-        const Sql members = !definition_.is_snapshot() || is_empty ? Sql()
-                            : run_.entry.restates                  ? restated_members(reading_, run_.policy.load_time)
-
-                            : call_.options.shortcuts.narrows ? changed_members(reading_, since)
-                                                              : all_members(reading_);
+        const Extent extent{!is_empty, since};
+        Sql members;
+        if (plans_shapes(extent)) {
+            members = run_.plan_shapes(reading_, extent);
+            if (members.empty()) {
+                return run_.plan();
+            }
+        } else if (definition_.is_snapshot() && !is_empty) {
+            members = run_.entry.restates               ? restated_members(reading_, run_.policy.load_time)
+                      : call_.options.shortcuts.narrows ? changed_members(reading_, since)
+                                                        : all_members(reading_);
+        }
         const int64_t max_rejects = call_.max_rejects.value_or(definition_.max_rejects);
         Captured captured = capture(session_, reading_, run_.clock, members, max_rejects);
         violations_.set_aside(session_, binding_.key, captured);
         if (!is_empty && may_meet_format_1_values()) {
             capture_as_format_1(session_, reading_, run_.clock, captured);
         }
-        const bool recalls = definition_.is_feed() || remembers_starts(binding_);
+        const bool recalls = definition_.is_feed() || binding_.remembers_starts();
         constexpr std::array planners{plan_snapshot, plan_feed, plan_history, plan_snapshot};  // by SourceKind
         const Planner planner =
             run_.entry.restates ? plan_restatement : planners.at(static_cast<size_t>(definition_.source_kind));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "scd_core/definition/versions.hpp"
 
@@ -22,6 +23,9 @@ Report Violations::transact(Session& session, bool commits, const std::function<
         } catch (const WarehouseError& error) {
             if (try_.violation.empty() || !session.can_try_again()) {
                 throw;
+            }
+            if (!std::exchange(numbers_members_, true)) {
+                continue;
             }
             // Each search costs several loads.
             if (violators_.size() == members_shown) {
@@ -99,13 +103,11 @@ void Violations::set_aside(Session& session, const BusinessKey& key, Captured& c
                  {{violator.key}}});
             ++faults.rows;
             faults.error_number = violation_errors[0];
-            captured.has_gaps = true;
         }
     }
     if (probe_ && probe_->load == try_.load) {
         session.execute(Sql("DELETE FROM #scd_rows WHERE scd_member < {first} OR scd_member > {last}",
                             {{"first", probe_->first_member}, {"last", probe_->last_member}}));
-        captured.has_gaps = true;
         Row last_key;
         if (session.read(SelectList().add_all(key.slots_in("r"), last_key).top(1),
                          "#scd_rows AS r ORDER BY r.scd_member DESC")) {

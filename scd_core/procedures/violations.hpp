@@ -13,9 +13,11 @@ namespace scd {
 // so on, each time rolled back, until one member is left. That one then counts as a bad row.
 class Violations {
 public:
-    // As Session::transact. Each load in `work` calls the three others, in this order.
+    // As Session::transact. Each load in `work` calls the others, in this order.
     Report transact(Session& session, bool commits, const std::function<Report()>& work);
 
+    // The search needs every member's number, so after a violation none may be planned by shape.
+    [[nodiscard]] bool numbers_members() const { return numbers_members_; }
     // Takes out of #scd_rows the members that are known to violate one, and those that this try leaves out.
     void set_aside(Session& session, const BusinessKey& key, Captured& captured);
     void watch(const std::function<void()>& write);
@@ -56,6 +58,7 @@ private:
     std::optional<Violator> find_among(const Search& search, const Probe& members);
     std::optional<Violator> find_last_of_pair(const Search& search, const Probe& members);
 
+    bool numbers_members_ = false;
     std::vector<Violator> violators_;
     std::optional<Probe> probe_;
     Try try_;

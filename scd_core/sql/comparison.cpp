@@ -60,6 +60,12 @@ Sql is_equal(const Operand& left, const Operand& right) {
 
 bool is_legacy_or_xml(const SqlType& type) { return type.kind == Text || type.kind == NText || type.kind == Xml; }
 
+bool has_even_characters(const TableColumn& column) {
+    const std::string name = to_lower(column.collation);
+    const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+    return survives_binary_collation(operand({}, column)) && !has("_sc") && !has("_140_") && !has("utf8");
+}
+
 Sql exact_form(const Operand& value) {
     if (is_opaque(value.type)) {
         return cast(value.sql, {VarBinary, max_length});

@@ -26,6 +26,8 @@ SqlList exact_order(const Operand& value);
 // The value in a type that can be compared, and given a binary collation without harm.
 Sql exact_form(const Operand& value);
 bool is_legacy_or_xml(const SqlType& type);
+// True of a text column in which LEN and the declared length count the same things.
+bool has_even_characters(const TableColumn& column);
 
 // The value in a type that a client can read.
 Operand readable(const Operand& value);

@@ -35,6 +35,7 @@ Dialect Dialect::embedded() {
             .has_column_sets = false,
             .snapshots_forbid_indexing = false,
             .clusters_tables = false,
+            .hashes_joins = false,
             .logs_minimally = false,
             .plans_by_estimates = false,
             .checks_uniqueness_by_row = true};
@@ -49,6 +50,7 @@ Dialect Dialect::on_babelfish() const {
                          .try_cast_refuses_offset_scale = true,
                          .applies_code_page_on_reading = true,
                          .adds_one_column_at_a_time = true,
+                         .inserts_serially = true,
                          .alters_only_a_columns_type = true,
                          .views_pin_their_columns = true,
                          .identity_insert_draws_a_value = true,

@@ -23,6 +23,7 @@ struct Dialect {
     bool has_column_sets = true;                // which hide the sparse columns from SELECT *
     bool snapshots_forbid_indexing = true;      // in a SNAPSHOT transaction an index must come with its table
     bool clusters_tables = true;                // so that a first index costs no second write
+    bool hashes_joins = true;                   // so that a join needs no index
     bool logs_minimally = true;                 // an insert into an empty table that it has locked
     bool plans_by_estimates = true;             // of memory, from declared widths; of new keys, from old statistics
     bool checks_uniqueness_by_row = false;      // and not at the statement's end
@@ -33,6 +34,7 @@ struct Dialect {
         bool try_cast_refuses_offset_scale = false;  // it gives NULL for datetimeoffset(3)
         bool applies_code_page_on_reading = false;   // a varchar holds any character until a client reads it
         bool adds_one_column_at_a_time = false;
+        bool inserts_serially = false;            // only SELECT INTO runs its query in parallel
         bool alters_only_a_columns_type = false;  // it takes no NULL or NOT NULL there, and leaves that as it is
         bool views_pin_their_columns = false;     // so a view must be dropped while its table is altered
         bool identity_insert_draws_a_value = false;

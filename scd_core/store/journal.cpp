@@ -33,8 +33,7 @@ void Journal::copy_versions(Image image, const Sql& selection, const std::vector
     sql::Settings columns{
         {"scd_load", load_id},
         {"scd_image", image == Image::Inserted && is_numbered ? Image::After : image},
-        {is_numbered ? "scd_key" : "scd_start", may_move ? "COALESCE(p.scd_start, p.scd_key)" : binding.id_of("t")},
-        {"scd_end", image == Image::BeforeClosing ? "p.scd_end" : "NULL"}};
+        {is_numbered ? "scd_key" : "scd_start", may_move ? "COALESCE(p.scd_start, p.scd_key)" : binding.id_of("t")}};
     for (const Field* field : binding.fields()) {
         columns.push_back({side_column(*field, binding.dialect).quoted(), field->in("t")});
     }
@@ -43,6 +42,20 @@ void Journal::copy_versions(Image image, const Sql& selection, const std::vector
     }
     session.execute(
         sql::insert_rows(journal_of(binding), columns, sql::lines({sql::as(binding.versions(), "t"), selection})));
+}
+
+void Journal::copy_closes(const SqlList& key, const std::function<Sql(const Field&)>& held, const Sql& from) const {
+    sql::Settings columns{{"scd_load", load_id},
+                          {"scd_image", Image::BeforeClosing},
+                          {binding.identity.is_numbered ? "scd_key" : "scd_start", "p.scd_key"},
+                          {"scd_end", "p.scd_end"}};
+    for (size_t at = 0; at < key.size(); ++at) {
+        columns.push_back({side_column(binding.key.columns[at], binding.dialect).quoted(), key[at]});
+    }
+    for (const Field* field : binding.closing_fields()) {
+        columns.push_back({side_column(*field, binding.dialect).quoted(), held(*field)});
+    }
+    session.execute(sql::insert_rows(journal_of(binding), columns, from));
 }
 
 void Journal::copy_mirror_rows(Image image, const Sql& from) const {

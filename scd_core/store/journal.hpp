@@ -8,7 +8,7 @@ namespace scd {
 enum class Image {
     Before = 1,
     After = 2,
-    BeforeClosing = 3,  // with scd_end, this tells the image after as well
+    BeforeClosing = 3,  // only its business key, end and flag count. scd_end is the end that it got
     // Rows of the current table.
     MirrorDeleted = 4,
     MirrorBefore = 5,
@@ -28,9 +28,12 @@ struct Journal {
     const Binding& binding;
     int64_t load_id;
 
-    // Of the versions, aliased t, that the joins and conditions in `selection` pick. A close's new end is p.scd_end.
+    // Of the versions, aliased t, that the joins and conditions in `selection` pick.
     // Unless the keys are numbered, an image's scd_start is the id that its row has after the run.
     void copy_versions(Image image, const Sql& selection, const std::vector<OutsideField>& outside = {}) const;
+    // A close writes only the end and the flag, so only those are kept. What follows FROM has the plan's row, aliased
+    // p.
+    void copy_closes(const SqlList& key, const std::function<Sql(const Field&)>& held, const Sql& from) const;
     // Of the current table's rows, aliased c, in what follows FROM.
     void copy_mirror_rows(Image image, const Sql& from) const;
     // Forgets the images of all but the latest `kept` entries that have any.

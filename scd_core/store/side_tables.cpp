@@ -136,9 +136,13 @@ void fit_memory(Session& session, const Binding& binding, int64_t dimension_id, 
         session.execute(sql::insert_rows("#scd_memory", copied, name));
         session.execute("DROP TABLE " + Sql(name));
     }
-    create_table(session, name, columns,
-                 {"IX_Memory_" + Sql(dimension_id),
-                  sql::only_if(binding.key.can_be_indexed(), binding.key.slots() + ", scd_time")});
+    // A feed seeks its members' events. A snapshot has about one narrow row for each member, and can scan them.
+    const Dialect& dialect = binding.dialect;
+    const bool is_sought = !binding.definition.is_snapshot() || !dialect.hashes_joins;
+    const bool is_indexed = binding.key.can_be_indexed() && (is_sought || dialect.clusters_tables);
+    create_table(
+        session, name, columns,
+        {"IX_Memory_" + Sql(dimension_id), sql::only_if(is_indexed, binding.key.slots() + ", scd_time"), !is_sought});
     if (existing) {
         session.execute(sql::insert_rows(name, copied, "#scd_memory"));
         session.drop_temporaries();

@@ -1,0 +1,164 @@
+#include "scd_core/pipeline/irregular.hpp"
+
+#include <algorithm>
+
+#include "scd_core/pipeline/ticks.hpp"
+#include "scd_core/session/table_lock.hpp"
+#include "scd_core/store/side_tables.hpp"
+
+// Each query here gives members' keys as slots.
+namespace scd {
+namespace {
+
+Sql repeated_in_source(const Reading& reading) {
+    const SqlList key = reading.converted_key();
+    return Sql(R"(
+        SELECT {slots}
+        FROM (SELECT {key} FROM {source} AS s) AS s
+        WHERE EXISTS (SELECT 1 FROM #scd_found AS f WHERE {is_same_member})
+        GROUP BY {slots}
+        HAVING COUNT(*) > 1)",
+               {{"slots", reading.binding.key.slots()},
+                {"key", reading.binding.key.as_slots(key)},
+                {"source", reading.rows()},
+                {"is_same_member", are_equal(reading.binding.key.slots_in("f"), reading.binding.key.slots_in("s"))}});
+}
+
+// Without read committed snapshot, a scan can miss a row that a writer moves.
+Sql present_after_all(const Reading& reading, const Sql& hint) {
+    return Sql(R"(
+        SELECT {slots}
+        FROM #scd_found AS f
+        WHERE f.scd_kind = {absent}
+            AND EXISTS (SELECT 1 FROM {source} AS s WHERE {is_same_member}))",
+               {{"slots", reading.binding.key.slots()},
+                {"absent", EventKind::Absent},
+                {"source", reading.rows({}, hint)},
+                {"is_same_member", are_equal(reading.binding.key.slots_in("f"), reading.converted_key())}});
+}
+
+// One row for each member. It has a scd_key only if one row of an answered shape names its current version.
+Sql found_members(const Binding& binding, const std::vector<ShapeCount>& answered) {
+    const Sql is_own = "scd_shape <> " + Sql(closed_version_shape);
+    const Sql is_answered = is_own + " AND scd_shape IN " + sql::subquery(sql::list(answered, &ShapeCount::shape));
+    SqlList columns{binding.key.slots(), "MAX(scd_start) AS scd_start",
+                    Sql("CASE WHEN {own_rows} = 1 THEN MAX(CASE WHEN {is_answered} THEN scd_key END) END AS scd_key",
+                        {{"own_rows", sql::count_if(is_own)}, {"is_answered", is_answered}})};
+    for (const RoleField& number : binding.numbers()) {
+        columns.push_back(sql::as(sql::call("MAX", {number.spec.plan_column}), number.spec.plan_column));
+    }
+    return sql::subquery(select(sql::list(columns), found_table).add_line("GROUP BY " + binding.key.slots()));
+}
+
+// Of a closed version, aliased h: it lasts, and ends before the next one starts.
+Sql is_in_sequence(const Binding& binding) {
+    if (!binding[ValidFrom]) {
+        return "1 = 1";
+    }
+    const auto tick = [&](Role date, const Sql& time) {
+        return tick_of(binding.grain, time, binding[date]->type, binding.dialect);
+    };
+    return binding.definition.has_inclusive_ends()
+               ? sql::all_of(
+                     {tick(ValidFrom, "h.starts") + " <= h.ends", "h.ends < " + tick(ValidFrom, "h.next_start")})
+               : sql::all_of({"h.starts < " + tick(ValidTo, "h.ends"), tick(ValidTo, "h.ends") + " <= h.next_start"});
+}
+
+// The planner would mend such a history, number it again, or refuse it.
+Sql with_untidy_history(const Binding& binding, const std::vector<ShapeCount>& answered) {
+    const Sql id = binding.id_of("t");
+    const Sql is_own = id + " = f.scd_key";
+    SqlList is_sound{"f.scd_key IS NOT NULL", id + " IS NOT NULL",
+                     sql::any_of({is_own, sql::is_not(sql::any_of({binding.is_open("t"), binding.is_flagged("t"),
+                                                                   binding.has_bad_day("t")}))})};
+    const bool has_sure_ids = binding.identity.is_numbered && binding.identity.column.identity && !binding.control;
+    if (!has_sure_ids) {
+        is_sound.push_back(Sql("COUNT(*) OVER (PARTITION BY {member}, {id}) = 1",
+                               {{"member", sql::list(binding.key.in("t"))}, {"id", id}}));
+    }
+    for (const RoleField& number : binding.numbers()) {
+        is_sound.push_back(
+            number.field.in("t") + " = " +
+            (number.spec.is_issued() ? "f." + Sql(number.spec.plan_column) : binding.along_member("ROW_NUMBER()")));
+    }
+    // Most members have only their current version, which then need not be sorted.
+    const bool skips_own = has_sure_ids && binding.numbers().empty();
+    const Sql start = start_of_version(binding);
+    return Sql(R"(
+        SELECT {slots}
+        FROM (SELECT {key}, {start} AS starts, {end} AS ends,
+                COALESCE({next_start}, f.scd_start) AS next_start,
+                {is_own} AS is_own,
+                {is_sound} AS is_sound
+            FROM {members} AS f
+            JOIN {versions} AS t ON {is_same_member}
+            {others}) AS h
+        WHERE {is_untidy})",
+               {{"slots", binding.key.slots()},
+                {"key", sql::list(binding.key.slots_in("f"))},
+                {"start", start},
+                {"end", binding.plain_time(ValidTo, "t")},
+                {"next_start", binding.along_member(sql::call("LEAD", {start}))},
+                {"is_own", sql::choose(is_own, 1, 0)},
+                {"is_sound", sql::choose(sql::all_of(is_sound), 1, 0)},
+                {"members", found_members(binding, answered)},
+                {"versions", binding.versions()},
+                {"is_same_member", are_equal(binding.key.in("t"), binding.key.slots_in("f"))},
+                {"others", sql::only_if(skips_own, sql::where(sql::is_not(is_own)))},
+                {"is_untidy",
+                 sql::is_not(sql::all_of(
+                     {"h.is_sound = 1", sql::any_of({"h.is_own = 1", sql::subquery(is_in_sequence(binding))})}))}});
+}
+
+// Such a time is the true start of the current version.
+Sql with_late_memory(const Reading& reading, const Policy& policy, const std::vector<ShapeCount>& answered) {
+    const BusinessKey& key = reading.binding.key;
+    const Instant load_tick = policy.grain.floor(policy.load_time);
+    Instant earliest = load_tick;
+    for (const ShapeCount& each : answered) {
+        earliest =
+            each.has(HasVersion) && each.times[0] ? std::min(earliest, policy.grain.floor(*each.times[0])) : earliest;
+    }
+    return Sql(R"(
+        SELECT {key}
+        FROM #scd_found AS f
+        JOIN {memory} AS m ON {is_same_member}
+        WHERE f.scd_key IS NOT NULL AND m.scd_time >= {earliest}
+            AND (m.scd_time >= {load_tick} OR m.scd_time >= {tick}))",
+               {{"key", sql::list(key.slots_in("f"))},
+                {"memory", memory_of(reading.binding)},
+                {"is_same_member", are_equal(key.slots_in("m"), key.slots_in("f"))},
+                {"earliest", earliest},
+                {"load_tick", load_tick},
+                {"tick", tick_of_change(reading, "f.scd_time")}});
+}
+
+}  // namespace
+
+int64_t mark_irregular_members(Session& session, const Reading& reading, const Policy& policy,
+                               const std::vector<ShapeCount>& answered, bool has_versions) {
+    const Binding& binding = reading.binding;
+    const auto some_have = [&](Trait trait) {
+        return std::ranges::any_of(answered, [&](const ShapeCount& each) { return each.has(trait); });
+    };
+    int64_t marked = 0;
+    with_table_lock(some_have(IsAbsent) && binding.dialect.scans_can_miss_rows, [&](const Sql& hint) {
+        const Sql members = sql::lines(
+            {repeated_in_source(reading), sql::only_if(some_have(IsAbsent), present_after_all(reading, hint)),
+             sql::only_if(has_versions, with_untidy_history(binding, answered)),
+             sql::only_if(some_have(HasVersion) && binding.remembers_starts(),
+                          with_late_memory(reading, policy, answered))},
+            "UNION");
+        marked = session.execute(sql::update_rows(
+            "o", {{"scd_shape", irregular_shape}},
+            Sql(R"(
+                                                      #scd_found AS o
+                                                      JOIN (
+                                                          {members}) AS odd ON {is_same_member})",
+                {{"members", members},
+                 {"is_same_member", are_equal(binding.key.slots_in("odd"), binding.key.slots_in("o"))}})));
+    });
+    return marked;
+}
+
+}  // namespace scd
