@@ -74,7 +74,9 @@ SqlList BusinessKey::constants(const Row& values) const {
     auto next = values.begin();
     return sql::each(columns, [&](const Input& column) {
         const Sql value = sql::value(*next++);
-        return column.type.is_text() ? value : sql::call("TRY_CAST", {sql::as(value, column.type)});
+        // As a subquery it is converted once, and not for each row that it is compared with.
+        return column.type.is_text() ? value
+                                     : sql::subquery("SELECT " + sql::call("TRY_CAST", {sql::as(value, column.type)}));
     });
 }
 

@@ -70,6 +70,9 @@ Sql members_with_history(const Binding& binding, const Field& field) {
 }
 
 int64_t count_distinct(Session& session, const SqlList& values, const Sql& from) {
+    if (values.size() == 1) {
+        return session.number(select("COUNT_BIG(DISTINCT " + values[0] + ")", from));
+    }
     size_t place = 0;
     const Sql named = sql::list(values, [&](const Sql& value) { return sql::as(value, sql::numbered("k", ++place)); });
     return session.count(sql::as(sql::subquery(select("DISTINCT " + named, from)), "members"));

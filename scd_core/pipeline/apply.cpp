@@ -346,7 +346,7 @@ private:
     void refresh_all_computed() {
         if (plan_.rewrites > 0 && !computes_in_rewrite()) {
             refresh_computed(session_, binding_, binding_.computed,
-                             "JOIN " + plan_.rewritten_versions(binding_) + " ON " + binding_.points_at("p", "t"));
+                             select_by(binding_, plan_.rewritten_versions(binding_)));
         }
         if (plan_.inserts > 0 && (plan_.links_to_new_rows || !stand_ins().empty())) {
             refresh_computed(session_, binding_, binding_.computed, select_inserted(binding_, plan_, inserted_));
@@ -385,6 +385,8 @@ private:
 KeyRange apply(Session& session, const Reading& reading, const Plan& plan, const Log& log, int64_t load_id) {
     return Applier(session, reading, plan).apply(log, load_id);
 }
+
+Sql select_by(const Binding& binding, const Sql& rows) { return "JOIN " + rows + " ON " + binding.points_at("p", "t"); }
 
 Sql select_inserted(const Binding& binding, const Plan& plan, const KeyRange& range) {
     return binding.identity.is_numbered

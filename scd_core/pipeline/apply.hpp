@@ -9,7 +9,8 @@ namespace scd {
 // Runs a plan as a fixed handful of statements, and checks their row counts against it.
 KeyRange apply(Session& session, const Reading& reading, const Plan& plan, const Log& log, int64_t load_id);
 
-// The joins and conditions that pick the versions, aliased t, that it inserted.
+// The joins and conditions that pick the versions, aliased t, that a plan's rows point at; and those that it inserted.
+Sql select_by(const Binding& binding, const Sql& rows);
 Sql select_inserted(const Binding& binding, const Plan& plan, const KeyRange& range);
 
 // Refuses the plan if a member that it changes shares a surrogate key with another.

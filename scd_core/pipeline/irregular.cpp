@@ -110,7 +110,8 @@ Sql with_untidy_history(const Binding& binding, const std::vector<ShapeCount>& a
                      {"h.is_sound = 1", sql::any_of({"h.is_own = 1", sql::subquery(is_in_sequence(binding))})}))}});
 }
 
-// Such a time is the true start of the current version.
+// Such a time is the true start of the current version. The first test leaves few rows to join; it is a CASE since the
+// latest times lie past the memory's statistics, and would be taken for one row.
 Sql with_late_memory(const Reading& reading, const Policy& policy, const std::vector<ShapeCount>& answered) {
     const BusinessKey& key = reading.binding.key;
     const Instant load_tick = policy.grain.floor(policy.load_time);
@@ -123,7 +124,7 @@ Sql with_late_memory(const Reading& reading, const Policy& policy, const std::ve
         SELECT {key}
         FROM #scd_found AS f
         JOIN {memory} AS m ON {is_same_member}
-        WHERE f.scd_key IS NOT NULL AND m.scd_time >= {earliest}
+        WHERE f.scd_key IS NOT NULL AND CASE WHEN m.scd_time >= {earliest} THEN 1 ELSE 0 END = 1
             AND (m.scd_time >= {load_tick} OR m.scd_time >= {tick}))",
                {{"key", sql::list(key.slots_in("f"))},
                 {"memory", memory_of(reading.binding)},

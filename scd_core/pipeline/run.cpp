@@ -48,9 +48,7 @@ void journal_closes(const Journal& journal, const Plan& plan) {
     if (plan.held.empty()) {
         journal.copy_closes(
             binding.key.in("t"), [](const Field& field) { return field.in("t"); },
-            Sql("{versions} AS t JOIN {closes} ON {points_at}", {{"versions", binding.versions()},
-                                                                 {"closes", plan.closes_by_key(binding)},
-                                                                 {"points_at", binding.points_at("p", "t")}}));
+            sql::lines({sql::as(binding.versions(), "t"), select_by(binding, plan.closes_by_key(binding))}));
     } else {
         journal.copy_closes(
             binding.key.slots_in("p"), [&](const Field& field) { return plan.held.at(field.name); }, plan.closed_rows);
@@ -243,7 +241,7 @@ void Run::write(Report& report, const Hooks& hooks) {
     const Journal journal{session_, binding_, entry.id};
     const auto copy_planned = [&](int64_t count, Image image, const Sql& rows) {
         if (loads_kept > 0 && count > 0) {
-            journal.copy_versions(image, "JOIN " + rows + " ON " + binding_.points_at("p", "t"));
+            journal.copy_versions(image, select_by(binding_, rows));
         }
     };
     if (loads_kept > 0 && plan_.closes > 0) {

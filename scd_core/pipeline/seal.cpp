@@ -1,7 +1,6 @@
 #include "scd_core/pipeline/seal.hpp"
 
-#include <numeric>
-
+#include "scd_core/pipeline/apply.hpp"
 #include "scd_core/values/text.hpp"
 
 namespace scd {
@@ -38,9 +37,8 @@ Sql latest_write(const Binding& binding) {
                      {{"own", own}, {"control", sql::cast("t.scd_control_rowversion", bigint_type)}});
 }
 
-int64_t as_number(const Bytes& rowversion) {
-    return std::accumulate(rowversion.begin(), rowversion.end(), int64_t{0},
-                           [](int64_t number, uint8_t byte) { return number << 8 | byte; });
+SqlList select_closed(const Binding& binding, const Plan& plan) {
+    return plan.closes > 0 ? SqlList{select_by(binding, plan.closes_by_key(binding))} : SqlList();
 }
 
 }  // namespace
@@ -52,39 +50,45 @@ std::vector<const Table*> tables_without_rowversion(const Binding& binding) {
 }
 
 Seal::Seal(Session& session, const Reading& reading)
-    : session_(session),
-      binding_(reading.binding),
-      tables_(fingerprint_tables(session, reading)),
-      oldest_open_(session.warehouse().oldest_open_rowversion("")),
-      found_(scan({})) {}
-
-std::string Seal::after(int64_t inserted, int64_t updated) const {
-    if (inserted + updated == 0) {
-        return found_.text;
-    }
-    // A transaction that was open all along may have committed a write that does not look new.
-    if (!is_null(oldest_open_) && as_number(std::get<Bytes>(oldest_open_)) <= found_.newest) {
-        return "";
-    }
-    const Scan now = scan(found_.newest);
-    return now.rows == found_.rows + inserted && now.written == inserted + updated ? now.text : "";
+    : session_(session), binding_(reading.binding), tables_(fingerprint_tables(session, reading)) {
+    add({Sql()}, 1);
 }
 
-Seal::Scan Seal::scan(std::optional<int64_t> since) const {
-    Scan scan;
-    int64_t sum = 0;
-    SelectList columns{{"COUNT_BIG(*)", &scan.rows},
-                       {"MAX(scd_write)", &scan.newest},
-                       {sql::call("SUM", {"scd_write % " + Sql(sum_modulus)}), &sum}};
-    if (since) {
-        columns.add(sql::count_if("scd_write > " + Sql(*since)), &scan.written);
+std::string Seal::text() const { return fmt::format("{} {} {}", tables_, rows_, sum_); }
+
+void Seal::take_out(const Plan& plan) {
+    SqlList selections = select_closed(binding_, plan);
+    if (plan.rewrites > 0) {
+        selections.push_back(select_by(binding_, plan.rewrites_by_key(binding_)));
     }
-    session_.read(columns, Sql(R"(
-        (SELECT {latest_write} AS scd_write
-            FROM {versions} AS t) AS writes)",
-                               {{"latest_write", latest_write(binding_)}, {"versions", binding_.versions()}}));
-    scan.text = fmt::format("{} {} {} {}", tables_, scan.rows, scan.newest, sum);
-    return scan;
+    add(selections, -1);
+}
+
+void Seal::put_in(const Plan& plan, const KeyRange& inserted) {
+    SqlList selections = select_closed(binding_, plan);
+    if (plan.rewrites > 0) {
+        selections.push_back(select_by(binding_, plan.rewritten_versions(binding_)));
+    }
+    if (plan.inserts > 0) {
+        selections.push_back(select_inserted(binding_, plan, inserted));
+    }
+    add(selections, 1);
+}
+
+void Seal::add(const SqlList& selections, int sign) {
+    if (selections.empty()) {
+        return;
+    }
+    const SqlList writes = sql::each(selections, [&](const Sql& selection) {
+        return select(sql::as(latest_write(binding_), "scd_write"),
+                      sql::lines({sql::as(binding_.versions(), "t"), selection}));
+    });
+    int64_t rows = 0;
+    int64_t sum = 0;
+    session_.read({{"COUNT_BIG(*)", &rows}, {sql::call("SUM", {"scd_write % " + Sql(sum_modulus)}), &sum}},
+                  sql::as(sql::subquery(sql::lines(writes, "UNION ALL")), "writes"));
+    rows_ += sign * rows;
+    sum_ += sign * sum;
 }
 
 }  // namespace scd

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "scd_core/pipeline/plan.hpp"
 #include "scd_core/pipeline/reading.hpp"
+#include "scd_core/store/log.hpp"
 
 // A seal is proof that nobody has touched a dimension between two loads. Every write gives a row a new rowversion, so
 // the count of the rows and the sum of their rowversions stay the same only while the rows do.
@@ -14,26 +16,22 @@ public:
     // Scans the dimension.
     Seal(Session& session, const Reading& reading);
 
-    [[nodiscard]] const std::string& text() const { return found_.text; }
+    [[nodiscard]] std::string text() const;
 
-    // The seal once a load has written these rows. Empty if someone else may have written as well.
-    [[nodiscard]] std::string after(int64_t inserted, int64_t updated) const;
+    // Before and after a plan is applied. They read its rows only, so the seal will not match if others have changed.
+    void take_out(const Plan& plan);
+    void put_in(const Plan& plan, const KeyRange& inserted);
 
 private:
-    struct Scan {
-        std::string text;
-        int64_t rows = 0;
-        int64_t newest = 0;
-        int64_t written = 0;  // rows that are newer than `since`
-    };
-
-    [[nodiscard]] Scan scan(std::optional<int64_t> since) const;
+    // Adds the versions, aliased t, that each selection's joins and conditions pick; or with a sign of -1, takes them
+    // out.
+    void add(const SqlList& selections, int sign);
 
     Session& session_;
     const Binding& binding_;
     std::string tables_;  // a fingerprint of their columns
-    Value oldest_open_;
-    Scan found_;
+    int64_t rows_ = 0;
+    int64_t sum_ = 0;
 };
 
 }  // namespace scd

@@ -98,10 +98,11 @@ Value Watermark::since(const LogEntry& load) const {
     return last;
 }
 
-void Watermark::record(const Plan& plan, LogEntry& entry) const {
+void Watermark::record(const Plan& plan, LogEntry& entry) {
     // A rejected row may be corrected without a new mark, so the next load must compare everything.
     entry.watermark = is_null(mark_) || entry.rejected_rows > 0 ? "" : to_text(mark_);
-    entry.seal = seal_.after(plan.inserts, plan.closes + plan.rewrites);
+    seal_.put_in(plan, entry.inserted);
+    entry.seal = seal_.text();
 }
 
 }  // namespace scd

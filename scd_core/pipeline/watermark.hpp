@@ -20,8 +20,9 @@ public:
     // The mark from which on the source may differ from what that load saw. NULL: anywhere.
     [[nodiscard]] Value since(const LogEntry& load) const;
 
-    // Once the plan is applied, notes what the next load needs.
-    void record(const Plan& plan, LogEntry& entry) const;
+    // Before the plan is applied, and after. They note what the next load needs.
+    void prepare(const Plan& plan) { seal_.take_out(plan); }
+    void record(const Plan& plan, LogEntry& entry);
 
 private:
     SqlType type_;

@@ -110,6 +110,9 @@ private:
         if (restates) {
             name_facts_to_key(session_, registration_.id, binding_, plan, report);
         }
+        if (watermark_) {
+            watermark_->prepare(plan);
+        }
         const auto complete_entry = [&] {
             violations_.note_written();
             if (watermark_) {

@@ -164,6 +164,17 @@ def ten_million(settings: Settings) -> None:
             print(f"\nThe gateway's peak memory: {running.peak_megabytes()} MB")
 
 
+def warm_up(contender: Contender) -> None:
+    """Runs each statement of a first load once, and leaves the tables empty."""
+    if contender.name == "dbt":
+        return
+    stage(contender.connection, 10)
+    contender.timed_load()
+    if contender.is_gateway:
+        contender.connection.run("EXEC scd.UndoLoad 'DimCustomer'")
+    contender.connection.run("TRUNCATE TABLE stg.Customer; TRUNCATE TABLE Dimension.Customer")
+
+
 def first_load(settings: Settings) -> None:
     # A script that probes the table that it is filling can take hours on a first load.
     baselines = [path for path in settings.baselines if "NOT EXISTS" not in path.read_text()]
@@ -172,7 +183,7 @@ def first_load(settings: Settings) -> None:
     for _ in range(settings.rounds):
         with contenders(settings, baselines, with_dbt=True) as (field, running):
             for each in field:
-                each.connection.run(each.load or "SELECT 1")
+                warm_up(each)
                 stage(each.connection, members)
             settings.maintain()
             for each in field:

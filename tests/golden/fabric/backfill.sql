@@ -55,8 +55,7 @@ FROM (
         FROM [dbo].[Moves]) AS s) AS c;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault)
 FROM #scd_rows;
 GO
 
@@ -107,23 +106,16 @@ FROM (SELECT t.[ShopNo] AS k1
 GO
 
 SELECT COUNT_BIG(*)
-FROM #scd_rows AS r
+FROM (SELECT k1
+    FROM #scd_rows WHERE scd_row IN (SELECT scd_member FROM #scd_inserts)) AS r
 JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
 JOIN [dbo].[DimShop] AS other ON other.[ShopKey] = t.[ShopKey]
-WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1
-    AND r.scd_row IN (
-        SELECT scd_member FROM #scd_inserts
-        UNION ALL
-        SELECT r.scd_member
-        FROM (SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
-        JOIN [dbo].[DimShop] AS t ON t.[ShopKey] = p.scd_key
-        JOIN #scd_rows AS r ON t.[ShopNo] = r.k1);
+WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
-    [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 2, 3, t.[ShopKey], p.scd_end, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [validto_e3e89db4])
+SELECT 2, 3, p.scd_key, p.scd_end, t.[ShopNo], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 JOIN (SELECT TOP (1) scd_key, MAX(scd_end) AS scd_end
     FROM (SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
@@ -179,9 +171,9 @@ ORDER BY LoadId DESC;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
     [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 2, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+SELECT 2, 2, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 WHERE t.[ShopKey] <= 4 AND t.[ShopKey] > 3 AND t.[ShopKey] <> -1;
 GO

@@ -47,106 +47,103 @@ SELECT TOP (1) 1
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
-CREATE TABLE #scd_rows (
-    scd_row bigint NULL, scd_member bigint NULL, scd_part int NULL, scd_kind int NULL,
-    scd_time datetime2(6) NULL, scd_fault int NULL, k1 int NULL,
+CREATE TABLE #scd_found (
+    scd_shape int NULL, scd_kind int NULL, scd_time datetime2(6) NULL, k1 int NULL,
     a1_city varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL,
-    a2_name varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL,
-    scd_load int NULL, scd_key bigint NULL, scd_end datetime2(6) NULL, scd_flags int NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
+    a2_name varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL, scd_key bigint NULL,
+    scd_start datetime2(6) NULL, scd_held1 datetime2(0) NULL,
+    scd_held2 varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
 GO
 
-CREATE TABLE #scd_keys (
-    k1 int NULL, scd_absent int NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
-GO
-
-INSERT INTO #scd_keys
-SELECT s.k1 AS k1, 0 AS scd_absent
-FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
-    FROM [dbo].[Stage]) AS s
-LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-    ON t.[ShopNo] = s.k1 AND t.[ValidTo] IS NULL
-WHERE CASE WHEN t.[ShopNo] IS NOT NULL
-    AND (t.[City] COLLATE Latin1_General_BIN2 = s.a1_city COLLATE Latin1_General_BIN2
-        OR (t.[City] IS NULL AND s.a1_city IS NULL))
-    AND (t.[Name] COLLATE Latin1_General_BIN2 = s.a2_name COLLATE Latin1_General_BIN2
-        OR (t.[Name] IS NULL AND s.a2_name IS NULL)) THEN 0 ELSE 1 END = 1
-UNION ALL
-SELECT s.k1 AS k1, 0 AS scd_absent
-FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
-    FROM [dbo].[Stage]) AS s
-JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = s.k1
-WHERE NOT (t.[ValidTo] IS NULL)
-    AND CASE WHEN (t.[Name] COLLATE Latin1_General_BIN2 = s.a2_name COLLATE Latin1_General_BIN2
-        OR (t.[Name] IS NULL AND s.a2_name IS NULL)) THEN 0 ELSE 1 END = 1
-UNION ALL
-SELECT t.[ShopNo], 1
-FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-WHERE t.[ValidTo] IS NULL AND t.[ShopNo] IS NOT NULL
-    AND NOT EXISTS (SELECT 1
-        FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
-            FROM [dbo].[Stage]) AS s
-        WHERE t.[ShopNo] = s.k1);
-INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_kind, scd_time, scd_fault,
-    k1, a1_city, a2_name)
-SELECT ROW_NUMBER() OVER (ORDER BY c.k1), RANK() OVER (ORDER BY c.k1), 0, c.*
-FROM (
-    SELECT s.scd_kind, CAST(NULL AS datetime2(6)) AS scd_time,
-        CAST(NULL AS int) AS scd_fault,
-        s.k1 AS k1, s.a1_city AS a1_city, s.a2_name AS a2_name
+INSERT INTO #scd_found (
+    scd_shape, scd_kind, scd_time, k1, a1_city, a2_name, scd_key, scd_start, scd_held1, scd_held2)
+SELECT CASE WHEN s.scd_kind = 4 THEN s.scd_shape
+        WHEN s.scd_shape IN (-1, 32) THEN s.scd_shape ELSE s.scd_shape END,
+    s.scd_kind, CAST(NULL AS datetime2(6)), s.scd_k1, s.a1_city, s.a2_name, s.scd_key, s.scd_start,
+    s.scd_held1, s.scd_held2
+FROM (SELECT CASE WHEN NOT (t.[ShopNo] IS NOT NULL) THEN 0
+            WHEN CASE WHEN t.[ShopKey] > 0 AND CAST(t.[ValidFrom] AS datetime2(6)) < CAST('2026-01-06' AS datetime2(7)) THEN 0 ELSE 1 END = 1 THEN -1
+            ELSE 1
+                + CASE WHEN (t.[City] COLLATE Latin1_General_BIN2 = s.a1_city COLLATE Latin1_General_BIN2
+                    OR (t.[City] IS NULL AND s.a1_city IS NULL)) THEN 0 ELSE 64 END
+                + CASE WHEN (t.[Name] COLLATE Latin1_General_BIN2 = s.a2_name COLLATE Latin1_General_BIN2
+                    OR (t.[Name] IS NULL AND s.a2_name IS NULL)) THEN 0 ELSE 128 END END AS scd_shape,
+        s.scd_kind AS scd_kind, s.k1 AS k1, s.k1 AS scd_k1, s.a1_city AS a1_city, s.a2_name AS a2_name,
+        CASE WHEN t.[ShopNo] IS NOT NULL THEN CAST(t.[ShopKey] AS bigint) END AS scd_key,
+        CASE WHEN t.[ShopNo] IS NOT NULL THEN CAST(t.[ValidFrom] AS datetime2(6)) END AS scd_start,
+        t.[ValidTo] AS scd_held1, t.[Note] AS scd_held2
     FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
         FROM [dbo].[Stage]) AS s
-    WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.k1 = s.k1)
+    LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
+        ON t.[ShopNo] = s.k1 AND t.[ValidTo] IS NULL
+    WHERE CASE WHEN t.[ShopNo] IS NOT NULL
+        AND (t.[City] COLLATE Latin1_General_BIN2 = s.a1_city COLLATE Latin1_General_BIN2
+            OR (t.[City] IS NULL AND s.a1_city IS NULL))
+        AND (t.[Name] COLLATE Latin1_General_BIN2 = s.a2_name COLLATE Latin1_General_BIN2
+            OR (t.[Name] IS NULL AND s.a2_name IS NULL)) THEN 0 ELSE 1 END = 1
     UNION ALL
-    SELECT 4, NULL, NULL, k1, CAST(NULL AS varchar(50)), CAST(NULL AS varchar(50))
-    FROM #scd_keys
+    SELECT CASE WHEN CASE WHEN t.[ShopKey] > 0 AND CAST(t.[ValidFrom] AS datetime2(6)) < CAST('2026-01-06' AS datetime2(7)) THEN 0 ELSE 1 END = 1 THEN -1 ELSE 32 END AS scd_shape,
+        s.scd_kind AS scd_kind, s.k1 AS k1, s.k1 AS scd_k1, s.a1_city AS a1_city, s.a2_name AS a2_name,
+        CASE WHEN t.[ShopNo] IS NOT NULL THEN CAST(t.[ShopKey] AS bigint) END AS scd_key,
+        CASE WHEN t.[ShopNo] IS NOT NULL THEN CAST(t.[ValidFrom] AS datetime2(6)) END AS scd_start,
+        t.[ValidTo] AS scd_held1, t.[Note] AS scd_held2
+    FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
+        FROM [dbo].[Stage]) AS s
+    JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = s.k1
+    WHERE NOT (t.[ValidTo] IS NULL)
+        AND CASE WHEN (t.[Name] COLLATE Latin1_General_BIN2 = s.a2_name COLLATE Latin1_General_BIN2
+            OR (t.[Name] IS NULL AND s.a2_name IS NULL)) THEN 0 ELSE 1 END = 1
+    UNION ALL
+    SELECT CASE WHEN CASE WHEN t.[ShopKey] > 0 AND CAST(t.[ValidFrom] AS datetime2(6)) < CAST('2026-01-06' AS datetime2(7)) THEN 0 ELSE 1 END = 1 THEN -1 ELSE 5 END AS scd_shape,
+        4 AS scd_kind, NULL AS k1, t.[ShopNo] AS scd_k1, NULL AS a1_city, NULL AS a2_name,
+        CASE WHEN t.[ShopNo] IS NOT NULL THEN CAST(t.[ShopKey] AS bigint) END AS scd_key,
+        CASE WHEN t.[ShopNo] IS NOT NULL THEN CAST(t.[ValidFrom] AS datetime2(6)) END AS scd_start,
+        t.[ValidTo] AS scd_held1, t.[Note] AS scd_held2
+    FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
+    WHERE t.[ValidTo] IS NULL AND t.[ShopNo] IS NOT NULL
+        AND NOT EXISTS (SELECT 1
+            FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
+                FROM [dbo].[Stage]) AS s
+            WHERE t.[ShopNo] = s.k1)) AS s;
+GO
+
+SELECT f.scd_shape, COUNT_BIG(*), MIN(f.scd_time), MAX(f.scd_time), MIN(f.scd_start), MAX(f.scd_start)
+FROM #scd_found AS f
+GROUP BY f.scd_shape;
+GO
+
+UPDATE o
+SET scd_shape = -1
+FROM #scd_found AS o
+JOIN (
+    SELECT k1
+    FROM (SELECT s.k1 AS k1 FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
+        FROM [dbo].[Stage]) AS s) AS s
+    WHERE EXISTS (SELECT 1 FROM #scd_found AS f WHERE f.k1 = s.k1)
     GROUP BY k1
-    HAVING MIN(scd_absent) > 0) AS c;
-INSERT INTO #scd_rows (scd_fault, k1)
-SELECT DISTINCT 1, k.k1
-FROM #scd_keys AS k
-WHERE NOT EXISTS (SELECT 1 FROM #scd_rows AS r WHERE r.k1 = k.k1);
-GO
-
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
-FROM #scd_rows;
-GO
-
-SELECT r.scd_kind, r.scd_time, CAST(t.[ValidFrom] AS datetime2(6)), CAST(t.[ValidTo] AS datetime2(6)),
-    CAST(t.[ShopKey] AS bigint),
-    CASE WHEN t.[ShopNo] IS NOT NULL THEN 1 ELSE 0 END + CASE WHEN t.[ValidTo] IS NULL THEN 2 ELSE 0 END
-    + CASE WHEN t.[ValidTo] IS NULL THEN 4 ELSE 0 END
-    + CASE WHEN (t.[City] COLLATE Latin1_General_BIN2 = r.a1_city COLLATE Latin1_General_BIN2
-        OR (t.[City] IS NULL AND r.a1_city IS NULL)) THEN 0 ELSE 16384 END
-    + CASE WHEN (t.[Name] COLLATE Latin1_General_BIN2 = r.a2_name COLLATE Latin1_General_BIN2
-        OR (t.[Name] IS NULL AND r.a2_name IS NULL)) THEN 0 ELSE 32768 END,
-    r.scd_member
-FROM #scd_rows AS r
-LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
-ORDER BY r.scd_member;
-GO
-
-CREATE TABLE #scd_closes (
-    scd_end datetime2(6) NULL, scd_key bigint NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
-GO
-
-INSERT INTO #scd_closes VALUES ('2026-01-06', 3);
-GO
-
-CREATE TABLE #scd_rewrites (
-    scd_end datetime2(6) NULL, scd_key bigint NULL, scd_member bigint NULL, scd_start datetime2(6) NULL,
-    scd_moves_end bigint NULL, scd_type2 bigint NULL, scd_type1 bigint NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
-GO
-
-INSERT INTO #scd_rewrites VALUES (NULL, 2, 2, NULL, 0, NULL, 2);
-GO
-
-CREATE TABLE #scd_inserts (
-    scd_end datetime2(6) NULL, scd_key bigint NULL, scd_member bigint NULL, scd_start datetime2(6) NULL,
-    scd_order bigint NULL, scd_closes_too bigint NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
-GO
-
-INSERT INTO #scd_inserts VALUES (NULL, 1, 1, '2026-01-06', 1, 1);
+    HAVING COUNT(*) > 1
+    UNION
+    SELECT k1
+    FROM #scd_found AS f
+    WHERE f.scd_kind = 4
+        AND EXISTS (SELECT 1 FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
+            FROM [dbo].[Stage]) AS s WHERE f.k1 = s.k1)
+    UNION
+    SELECT k1
+    FROM (SELECT f.k1, CAST(t.[ValidFrom] AS datetime2(6)) AS starts, CAST(t.[ValidTo] AS datetime2(6)) AS ends,
+            COALESCE(LEAD(CAST(t.[ValidFrom] AS datetime2(6))) OVER (PARTITION BY t.[ShopNo]
+                ORDER BY t.[ValidFrom], CASE WHEN t.[ValidTo] IS NULL THEN 1 ELSE 0 END, t.[ValidTo], t.[ShopKey]), f.scd_start) AS next_start,
+            CASE WHEN t.[ShopKey] = f.scd_key THEN 1 ELSE 0 END AS is_own,
+            CASE WHEN f.scd_key IS NOT NULL AND t.[ShopKey] IS NOT NULL
+                AND (t.[ShopKey] = f.scd_key OR CASE WHEN (t.[ValidTo] IS NULL OR t.[ValidTo] IS NULL) THEN 0 ELSE 1 END = 1)
+                AND COUNT(*) OVER (PARTITION BY t.[ShopNo], t.[ShopKey]) = 1 THEN 1 ELSE 0 END AS is_sound
+        FROM (SELECT k1, MAX(scd_start) AS scd_start,
+                CASE WHEN COUNT_BIG(CASE WHEN scd_shape <> 32 THEN 1 END) = 1 THEN MAX(CASE WHEN scd_shape <> 32 AND scd_shape IN (5, 65, 129) THEN scd_key END) END AS scd_key
+            FROM #scd_found
+            GROUP BY k1) AS f
+        JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = f.k1
+        ) AS h
+    WHERE CASE WHEN h.is_sound = 1 AND (h.is_own = 1 OR (h.starts < h.ends AND h.ends <= h.next_start)) THEN 0 ELSE 1 END = 1) AS odd ON odd.k1 = o.k1;
 GO
 
 SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN t.[ValidTo] IS NULL THEN 1 END)
@@ -154,52 +151,41 @@ FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
 SELECT COUNT_BIG(*)
-FROM #scd_rows AS r
+FROM (SELECT f.k1
+    FROM #scd_found AS f
+    WHERE f.scd_shape IN (5, 65, 129)) AS r
 JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
 JOIN [dbo].[DimShop] AS other ON other.[ShopKey] = t.[ShopKey]
-WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1
-    AND r.scd_row IN (
-        SELECT scd_member FROM #scd_rewrites
-        UNION ALL
-        SELECT scd_member FROM #scd_inserts
-        UNION ALL
-        SELECT r.scd_member
-        FROM (SELECT scd_key, scd_end FROM #scd_closes
-            UNION ALL
-            SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
-        JOIN [dbo].[DimShop] AS t ON t.[ShopKey] = p.scd_key
-        JOIN #scd_rows AS r ON t.[ShopNo] = r.k1);
+WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
-    [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 2, 3, t.[ShopKey], p.scd_end, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
-FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-JOIN (SELECT TOP (2) scd_key, MAX(scd_end) AS scd_end
-    FROM (SELECT scd_key, scd_end FROM #scd_closes
-        UNION ALL
-        SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
-    GROUP BY scd_key
-    HAVING COUNT(*) < 2
-    ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [validto_e3e89db4])
+SELECT 2, 3, p.scd_key, p.scd_end, p.k1, p.scd_held1
+FROM (SELECT f.scd_key, f.k1, f.scd_held2, f.scd_held1, CAST('2026-01-06' AS datetime2(7)) AS scd_end
+    FROM #scd_found AS f
+    WHERE f.scd_shape IN (5, 65)) AS p;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
     [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 2, 1, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+SELECT 2, 1, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+JOIN (SELECT TOP (1) scd_key FROM (SELECT f.scd_key, f.k1, f.a1_city, f.a2_name, CAST(NULL AS datetime2(6)) AS scd_end,
+        CAST(NULL AS datetime2(6)) AS scd_start, 0 AS scd_moves_end, CAST(NULL AS int) AS scd_type2,
+        1 AS scd_type1
+    FROM #scd_found AS f
+    WHERE f.scd_shape IN (129)) AS p GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
 GO
 
 UPDATE t
 SET [ValidTo] = CAST(p.scd_end AS datetime2(0))
 FROM [dbo].[DimShop] AS t
 JOIN (SELECT TOP (2) scd_key, MAX(scd_end) AS scd_end
-    FROM (SELECT scd_key, scd_end FROM #scd_closes
-        UNION ALL
-        SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
+    FROM (SELECT f.scd_key, f.k1, f.scd_held2, f.scd_held1, CAST('2026-01-06' AS datetime2(7)) AS scd_end
+        FROM #scd_found AS f
+        WHERE f.scd_shape IN (5, 65)) AS p
     GROUP BY scd_key
     HAVING COUNT(*) < 2
     ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
@@ -207,10 +193,13 @@ GO
 
 UPDATE t
 SET [ValidTo] = CASE WHEN p.scd_moves_end = 0 THEN t.[ValidTo] ELSE CAST(p.scd_end AS datetime2(0)) END,
-    [Name] = CASE WHEN p.scd_type1 IS NULL THEN t.[Name] ELSE r.a2_name END
+    [Name] = CASE WHEN p.scd_type1 IS NULL THEN t.[Name] ELSE p.a2_name END
 FROM [dbo].[DimShop] AS t
-JOIN #scd_rewrites AS p ON p.scd_key = t.[ShopKey]
-JOIN #scd_rows AS r ON r.scd_row = p.scd_member;
+JOIN (SELECT f.scd_key, f.k1, f.a1_city, f.a2_name, CAST(NULL AS datetime2(6)) AS scd_end,
+        CAST(NULL AS datetime2(6)) AS scd_start, 0 AS scd_moves_end, CAST(NULL AS int) AS scd_type2,
+        1 AS scd_type1
+    FROM #scd_found AS f
+    WHERE f.scd_shape IN (129)) AS p ON p.scd_key = t.[ShopKey];
 GO
 
 SELECT MAX([ShopKey])
@@ -225,15 +214,17 @@ GO
 
 INSERT INTO [dbo].[DimShop] (
     [ShopKey], [ValidFrom], [ValidTo], [ShopNo], [City], [Name], [Note])
-SELECT 3 + n.scd_order, n.[ValidFrom], n.[ValidTo], n.[ShopNo], n.[City], n.[Name], o.scd_carried1
+SELECT 3 + n.scd_order, n.[ValidFrom], n.[ValidTo], n.[ShopNo], n.[City], n.[Name], n.scd_carried1
 FROM (SELECT p.scd_order, p.scd_key,
         CAST(p.scd_start AS datetime2(0)) AS [ValidFrom], CAST(p.scd_end AS datetime2(0)) AS [ValidTo],
-        r.k1 AS [ShopNo], r.a1_city AS [City], r.a2_name AS [Name]
-    FROM #scd_inserts AS p
-    JOIN #scd_rows AS r ON r.scd_row = p.scd_member) AS n
-LEFT JOIN (SELECT d.[ShopKey] AS scd_before, [Note] AS scd_carried1 FROM [dbo].[DimShop] AS d) AS o
-    ON o.scd_before = n.scd_key
-ORDER BY n.scd_order;
+        p.k1 AS [ShopNo], p.a1_city AS [City], p.a2_name AS [Name],
+        p.scd_held2 AS scd_carried1
+    FROM (SELECT f.scd_key, ROW_NUMBER() OVER (ORDER BY f.k1) AS scd_order, f.k1, f.a1_city, f.a2_name,
+            f.scd_held2, f.scd_held1, CAST(NULL AS datetime2(6)) AS scd_end,
+            CAST('2026-01-06' AS datetime2(7)) AS scd_start
+        FROM #scd_found AS f
+        WHERE f.scd_shape IN (65)) AS p) AS n
+ORDER BY n.[ShopNo];
 GO
 
 SELECT COUNT_BIG(*), MIN([ShopKey]), MAX([ShopKey])
@@ -306,17 +297,21 @@ ORDER BY LoadId DESC;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
     [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 2, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+SELECT 2, 2, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+JOIN (SELECT TOP (1) scd_key FROM (SELECT f.scd_key, f.k1, f.a1_city, f.a2_name, CAST(NULL AS datetime2(6)) AS scd_end,
+        CAST(NULL AS datetime2(6)) AS scd_start, 0 AS scd_moves_end, CAST(NULL AS int) AS scd_type2,
+        1 AS scd_type1
+    FROM #scd_found AS f
+    WHERE f.scd_shape IN (129)) AS p GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
     [validfrom_9941b1ff], [validto_e3e89db4], [note_8292ad03])
-SELECT 2, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo], t.[Note]
+SELECT 2, 2, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo], t.[Note]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 WHERE t.[ShopKey] <= 4 AND t.[ShopKey] > 3 AND t.[ShopKey] <> -1;
 GO
@@ -340,10 +335,6 @@ VALUES (1, 2, N'load', 1, CAST('2026-01-06' AS datetime2(7)), CAST('2026-06-01' 
     N'----------------------------------------', 0, NULL, 0, 0, 2, NULL, @scd_milliseconds, @scd_steps);
 GO
 
-DROP TABLE #scd_rows;
-DROP TABLE #scd_keys;
-DROP TABLE #scd_closes;
-DROP TABLE #scd_rewrites;
-DROP TABLE #scd_inserts;
+DROP TABLE #scd_found;
 DROP TABLE #scd_mirror;
 GO

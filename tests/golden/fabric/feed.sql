@@ -72,8 +72,7 @@ FROM (
         FROM [dbo].[Stage]) AS s) AS c;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault)
 FROM #scd_rows;
 GO
 
@@ -134,25 +133,18 @@ FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
 SELECT COUNT_BIG(*)
-FROM #scd_rows AS r
+FROM (SELECT k1
+    FROM #scd_rows WHERE scd_row IN (SELECT scd_member FROM #scd_rewrites
+        UNION ALL
+        SELECT scd_member FROM #scd_inserts)) AS r
 JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
 JOIN [dbo].[DimShop] AS other ON other.[ShopKey] = t.[ShopKey]
-WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1
-    AND r.scd_row IN (
-        SELECT scd_member FROM #scd_rewrites
-        UNION ALL
-        SELECT scd_member FROM #scd_inserts
-        UNION ALL
-        SELECT r.scd_member
-        FROM (SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
-        JOIN [dbo].[DimShop] AS t ON t.[ShopKey] = p.scd_key
-        JOIN #scd_rows AS r ON t.[ShopNo] = r.k1);
+WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
-    [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 2, 3, t.[ShopKey], p.scd_end, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [validto_e3e89db4])
+SELECT 2, 3, p.scd_key, p.scd_end, t.[ShopNo], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 JOIN (SELECT TOP (1) scd_key, MAX(scd_end) AS scd_end
     FROM (SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
@@ -162,11 +154,11 @@ JOIN (SELECT TOP (1) scd_key, MAX(scd_end) AS scd_end
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
     [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 2, 1, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+SELECT 2, 1, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites AS p GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
 GO
 
 UPDATE t
@@ -185,6 +177,15 @@ SET [ValidTo] = CASE WHEN p.scd_moves_end = 0 THEN t.[ValidTo] ELSE CAST(p.scd_e
 FROM [dbo].[DimShop] AS t
 JOIN #scd_rewrites AS p ON p.scd_key = t.[ShopKey]
 LEFT JOIN #scd_rows AS type1 ON type1.scd_row = p.scd_type1;
+GO
+
+INSERT INTO [scd].[MemoryView_Shop] (
+    scd_load, scd_kind, scd_time, k1, [city_756bfb58], [name_7b5683c4])
+SELECT 2, p.scd_kind, p.scd_time, p.k1, e.a1_city, e.a2_name
+FROM (SELECT p.*, r.k1
+    FROM #scd_remembered AS p
+    JOIN #scd_rows AS r ON r.scd_row = p.scd_member) AS p
+LEFT JOIN #scd_rows AS e ON e.scd_row = p.scd_row;
 GO
 
 SELECT MAX([ShopKey])
@@ -215,15 +216,6 @@ FROM [dbo].[DimShop]
 WHERE [ShopKey] <> -1 AND [ShopKey] > 3;
 GO
 
-INSERT INTO [scd].[MemoryView_Shop] (
-    scd_load, scd_kind, scd_time, k1, [city_756bfb58], [name_7b5683c4])
-SELECT 2, p.scd_kind, p.scd_time, p.k1, e.a1_city, e.a2_name
-FROM (SELECT p.*, r.k1
-    FROM #scd_remembered AS p
-    JOIN #scd_rows AS r ON r.scd_row = p.scd_member) AS p
-LEFT JOIN #scd_rows AS e ON e.scd_row = p.scd_row;
-GO
-
 SELECT TOP (10) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
     Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
 FROM scd.Loads
@@ -233,17 +225,17 @@ ORDER BY LoadId DESC;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
     [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 2, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+SELECT 2, 2, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites AS p GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
     [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 2, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+SELECT 2, 2, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 WHERE t.[ShopKey] <= 4 AND t.[ShopKey] > 3 AND t.[ShopKey] <> -1;
 GO

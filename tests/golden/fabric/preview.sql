@@ -86,17 +86,17 @@ FROM (
     SELECT s.scd_kind, CAST(NULL AS datetime2(6)) AS scd_time,
         CAST(NULL AS int) AS scd_fault,
         s.k1 AS k1, s.a1_city AS a1_city, s.a2_name AS a2_name
-    FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
-        FROM [dbo].[Stage]) AS s
-    WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.k1 = s.k1)) AS c;
+    FROM (SELECT s.*
+        FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
+            FROM [dbo].[Stage]) AS s
+        WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.k1 = s.k1)) AS s) AS c;
 INSERT INTO #scd_rows (scd_fault, k1)
 SELECT DISTINCT 1, k.k1
 FROM #scd_keys AS k
 WHERE NOT EXISTS (SELECT 1 FROM #scd_rows AS r WHERE r.k1 = k.k1);
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault)
 FROM #scd_rows;
 GO
 
@@ -145,19 +145,18 @@ FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
 SELECT COUNT_BIG(*)
-FROM #scd_rows AS r
-JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
-JOIN [dbo].[DimShop] AS other ON other.[ShopKey] = t.[ShopKey]
-WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1
-    AND r.scd_row IN (
-        SELECT scd_member FROM #scd_rewrites
+FROM (SELECT k1
+    FROM #scd_rows WHERE scd_row IN (SELECT scd_member FROM #scd_rewrites
         UNION ALL
         SELECT scd_member FROM #scd_inserts
         UNION ALL
         SELECT r.scd_member
-        FROM (SELECT scd_key, scd_end FROM #scd_closes) AS p
+        FROM #scd_closes AS p
         JOIN [dbo].[DimShop] AS t ON t.[ShopKey] = p.scd_key
-        JOIN #scd_rows AS r ON t.[ShopNo] = r.k1);
+        JOIN #scd_rows AS r ON t.[ShopNo] = r.k1)) AS r
+JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
+JOIN [dbo].[DimShop] AS other ON other.[ShopKey] = t.[ShopKey]
+WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1;
 GO
 
 SELECT TOP (10000) r.scd_member, CAST(t.[ShopKey] AS bigint), CAST(t.[ValidFrom] AS datetime2(6)), p.scd_end, p.scd_key,

@@ -212,8 +212,7 @@ FROM (
             WHERE (t.[ShopKey] IS NOT NULL AND t.scd_uses > 1)) AS members) AS s) AS c;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault)
 FROM #scd_rows;
 GO
 
@@ -245,20 +244,19 @@ INSERT INTO #scd_rewrites VALUES (NULL, 1, 1, NULL, 0, NULL, NULL);
 GO
 
 SELECT COUNT_BIG(*)
-FROM #scd_rows AS r
+FROM (SELECT k1
+    FROM #scd_rows WHERE scd_row IN (SELECT scd_member FROM #scd_rewrites)) AS r
 JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
 JOIN [dbo].[DimShop] AS other ON other.[ShopKey] = t.[ShopKey]
-WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1
-    AND r.scd_row IN (
-        SELECT scd_member FROM #scd_rewrites);
+WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
     [validfrom_9941b1ff], [validto_e3e89db4], [iscurrent_004883e9])
-SELECT 2, 1, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo], t.[IsCurrent]
+SELECT 2, 1, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo], t.[IsCurrent]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites AS p GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
 GO
 
 UPDATE t
@@ -277,11 +275,11 @@ ORDER BY LoadId DESC;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
     [validfrom_9941b1ff], [validto_e3e89db4], [iscurrent_004883e9])
-SELECT 2, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo], t.[IsCurrent]
+SELECT 2, 2, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo], t.[IsCurrent]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites AS p GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
 GO
 
 INSERT INTO scd.LoadsView (

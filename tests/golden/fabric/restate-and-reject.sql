@@ -136,10 +136,11 @@ FROM (
         CASE WHEN (CASE WHEN (CAST(CAST(s.a1_city AS varchar(9)) AS nvarchar(9)) COLLATE Latin1_General_BIN2 = s.a1_city COLLATE Latin1_General_BIN2
             OR (CAST(s.a1_city AS varchar(9)) IS NULL AND s.a1_city IS NULL)) THEN 0 ELSE 1 END = 1) THEN 1 END AS scd_fault,
         s.k1 AS k1, CAST(s.a1_city AS varchar(9)) AS a1_city, s.a2_name AS a2_name
-    FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
-        FROM [dbo].[Stage]
-        WHERE [At] IN (CAST(CAST('2026-01-03' AS datetime2(7)) AS datetime2(0)))) AS s
-    WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.k1 = s.k1)
+    FROM (SELECT s.*
+        FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
+            FROM [dbo].[Stage]
+            WHERE [At] IN (CAST(CAST('2026-01-03' AS datetime2(7)) AS datetime2(0)))) AS s
+        WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.k1 = s.k1)) AS s
     UNION ALL
     SELECT 4, NULL, NULL, k1, CAST(NULL AS varchar(9)), CAST(NULL AS varchar(50))
     FROM #scd_keys
@@ -151,8 +152,7 @@ FROM #scd_keys AS k
 WHERE NOT EXISTS (SELECT 1 FROM #scd_rows AS r WHERE r.k1 = k.k1);
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault)
 FROM #scd_rows;
 GO
 
@@ -246,23 +246,16 @@ WHERE f.[ShopKey] IN (
 GO
 
 SELECT COUNT_BIG(*)
-FROM #scd_rows AS r
+FROM (SELECT k1
+    FROM #scd_rows WHERE scd_row IN (SELECT scd_member FROM #scd_inserts)) AS r
 JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
 JOIN [dbo].[DimShop] AS other ON other.[ShopKey] = t.[ShopKey]
-WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1
-    AND r.scd_row IN (
-        SELECT scd_member FROM #scd_inserts
-        UNION ALL
-        SELECT r.scd_member
-        FROM (SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
-        JOIN [dbo].[DimShop] AS t ON t.[ShopKey] = p.scd_key
-        JOIN #scd_rows AS r ON t.[ShopNo] = r.k1);
+WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
-    [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 3, 3, t.[ShopKey], p.scd_end, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [validto_e3e89db4])
+SELECT 3, 3, p.scd_key, p.scd_end, t.[ShopNo], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 JOIN (SELECT TOP (1) scd_key, MAX(scd_end) AS scd_end
     FROM (SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
@@ -323,9 +316,9 @@ VALUES (1, 3, 1, SYSDATETIME(), N'ShopNo = 2', N'City', N'Interlaken',
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_756bfb58], [name_7b5683c4],
     [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 3, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+SELECT 3, 2, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 WHERE t.[ShopKey] <= 5 AND t.[ShopKey] > 3 AND t.[ShopKey] <> -1;
 GO

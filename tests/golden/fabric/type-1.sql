@@ -47,70 +47,70 @@ SELECT TOP (1) 1
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
-CREATE TABLE #scd_rows (
-    scd_row bigint NULL, scd_member bigint NULL, scd_part int NULL, scd_kind int NULL,
-    scd_time datetime2(6) NULL, scd_fault int NULL, k1 int NULL,
+CREATE TABLE #scd_found (
+    scd_shape int NULL, scd_kind int NULL, scd_time datetime2(6) NULL, k1 int NULL,
     a1_name varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL,
-    a2_city varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL,
-    scd_load int NULL, scd_key bigint NULL, scd_end datetime2(6) NULL, scd_flags int NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
+    a2_city varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL, scd_key bigint NULL,
+    scd_start datetime2(6) NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
 GO
 
-CREATE TABLE #scd_keys (
-    k1 int NULL, scd_absent int NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
-GO
-
-INSERT INTO #scd_keys
-SELECT s.k1 AS k1, 0 AS scd_absent
-FROM (SELECT [ShopNo] AS k1, [Name] AS a1_name, [City] AS a2_city, 0 AS scd_kind
-    FROM [dbo].[Stage]) AS s
-LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-    ON t.[ShopNo] = s.k1 AND 1 = 1
-WHERE CASE WHEN t.[ShopNo] IS NOT NULL
-    AND (t.[Name] COLLATE Latin1_General_BIN2 = s.a1_name COLLATE Latin1_General_BIN2
-        OR (t.[Name] IS NULL AND s.a1_name IS NULL))
-    AND (t.[City] COLLATE Latin1_General_BIN2 = s.a2_city COLLATE Latin1_General_BIN2
-        OR (t.[City] IS NULL AND s.a2_city IS NULL)) THEN 0 ELSE 1 END = 1;
-INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_kind, scd_time, scd_fault,
-    k1, a1_name, a2_city)
-SELECT ROW_NUMBER() OVER (ORDER BY c.k1), RANK() OVER (ORDER BY c.k1), 0, c.*
-FROM (
-    SELECT s.scd_kind, CAST(NULL AS datetime2(6)) AS scd_time,
-        CAST(NULL AS int) AS scd_fault,
-        s.k1 AS k1, s.a1_name AS a1_name, s.a2_city AS a2_city
+INSERT INTO #scd_found (
+    scd_shape, scd_kind, scd_time, k1, a1_name, a2_city, scd_key, scd_start)
+SELECT CASE WHEN s.scd_kind = 4 THEN s.scd_shape
+        WHEN s.scd_shape IN (-1, 32) THEN s.scd_shape ELSE s.scd_shape END,
+    s.scd_kind, CAST(NULL AS datetime2(6)), s.scd_k1, s.a1_name, s.a2_city, s.scd_key, s.scd_start
+FROM (SELECT CASE WHEN NOT (t.[ShopNo] IS NOT NULL) THEN 0
+            WHEN CASE WHEN t.[ShopKey] > 0 AND CAST('00010101' AS datetime2(6)) < CAST('2026-01-06' AS datetime2(7)) THEN 0 ELSE 1 END = 1 THEN -1
+            ELSE 1
+                + CASE WHEN (t.[Name] COLLATE Latin1_General_BIN2 = s.a1_name COLLATE Latin1_General_BIN2
+                        OR (t.[Name] IS NULL AND s.a1_name IS NULL))
+                    AND (t.[City] COLLATE Latin1_General_BIN2 = s.a2_city COLLATE Latin1_General_BIN2
+                        OR (t.[City] IS NULL AND s.a2_city IS NULL)) THEN 0 ELSE 128 END END AS scd_shape,
+        s.scd_kind AS scd_kind, s.k1 AS k1, s.k1 AS scd_k1, s.a1_name AS a1_name, s.a2_city AS a2_city,
+        CASE WHEN t.[ShopNo] IS NOT NULL THEN CAST(t.[ShopKey] AS bigint) END AS scd_key,
+        CASE WHEN t.[ShopNo] IS NOT NULL THEN CAST('00010101' AS datetime2(6)) END AS scd_start
     FROM (SELECT [ShopNo] AS k1, [Name] AS a1_name, [City] AS a2_city, 0 AS scd_kind
         FROM [dbo].[Stage]) AS s
-    WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.k1 = s.k1)) AS c;
-INSERT INTO #scd_rows (scd_fault, k1)
-SELECT DISTINCT 1, k.k1
-FROM #scd_keys AS k
-WHERE NOT EXISTS (SELECT 1 FROM #scd_rows AS r WHERE r.k1 = k.k1);
+    LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
+        ON t.[ShopNo] = s.k1 AND 1 = 1
+    WHERE CASE WHEN t.[ShopNo] IS NOT NULL
+        AND (t.[Name] COLLATE Latin1_General_BIN2 = s.a1_name COLLATE Latin1_General_BIN2
+            OR (t.[Name] IS NULL AND s.a1_name IS NULL))
+        AND (t.[City] COLLATE Latin1_General_BIN2 = s.a2_city COLLATE Latin1_General_BIN2
+            OR (t.[City] IS NULL AND s.a2_city IS NULL)) THEN 0 ELSE 1 END = 1) AS s;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
-FROM #scd_rows;
+SELECT f.scd_shape, COUNT_BIG(*), MIN(f.scd_time), MAX(f.scd_time), MIN(f.scd_start), MAX(f.scd_start)
+FROM #scd_found AS f
+GROUP BY f.scd_shape;
 GO
 
-SELECT r.scd_kind, r.scd_time, CAST(NULL AS datetime2(6)), CAST(NULL AS datetime2(6)),
-    CAST(t.[ShopKey] AS bigint),
-    CASE WHEN t.[ShopNo] IS NOT NULL THEN 1 ELSE 0 END + CASE WHEN 1 = 1 THEN 2 ELSE 0 END
-    + CASE WHEN 1 = 1 THEN 4 ELSE 0 END
-    + CASE WHEN (t.[Name] COLLATE Latin1_General_BIN2 = r.a1_name COLLATE Latin1_General_BIN2
-            OR (t.[Name] IS NULL AND r.a1_name IS NULL))
-        AND (t.[City] COLLATE Latin1_General_BIN2 = r.a2_city COLLATE Latin1_General_BIN2
-            OR (t.[City] IS NULL AND r.a2_city IS NULL)) THEN 0 ELSE 32768 END,
-    r.scd_member
-FROM #scd_rows AS r
-LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
-ORDER BY r.scd_member;
-GO
-
-CREATE TABLE #scd_rewrites (
-    scd_end datetime2(6) NULL, scd_key bigint NULL, scd_member bigint NULL, scd_start datetime2(6) NULL,
-    scd_moves_end bigint NULL, scd_type1 bigint NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
-GO
-
-INSERT INTO #scd_rewrites VALUES (NULL, 1, 1, NULL, 0, 1), (NULL, 2, 2, NULL, 0, 2);
+UPDATE o
+SET scd_shape = -1
+FROM #scd_found AS o
+JOIN (
+    SELECT k1
+    FROM (SELECT s.k1 AS k1 FROM (SELECT [ShopNo] AS k1, [Name] AS a1_name, [City] AS a2_city, 0 AS scd_kind
+        FROM [dbo].[Stage]) AS s) AS s
+    WHERE EXISTS (SELECT 1 FROM #scd_found AS f WHERE f.k1 = s.k1)
+    GROUP BY k1
+    HAVING COUNT(*) > 1
+    UNION
+    SELECT k1
+    FROM (SELECT f.k1, CAST('00010101' AS datetime2(6)) AS starts, CAST(NULL AS datetime2(6)) AS ends,
+            COALESCE(LEAD(CAST('00010101' AS datetime2(6))) OVER (PARTITION BY t.[ShopNo]
+                ORDER BY t.[ShopKey]), f.scd_start) AS next_start,
+            CASE WHEN t.[ShopKey] = f.scd_key THEN 1 ELSE 0 END AS is_own,
+            CASE WHEN f.scd_key IS NOT NULL AND t.[ShopKey] IS NOT NULL
+                AND (t.[ShopKey] = f.scd_key OR CASE WHEN (1 = 1 OR 1 = 1) THEN 0 ELSE 1 END = 1)
+                AND COUNT(*) OVER (PARTITION BY t.[ShopNo], t.[ShopKey]) = 1 THEN 1 ELSE 0 END AS is_sound
+        FROM (SELECT k1, MAX(scd_start) AS scd_start,
+                CASE WHEN COUNT_BIG(CASE WHEN scd_shape <> 32 THEN 1 END) = 1 THEN MAX(CASE WHEN scd_shape <> 32 AND scd_shape IN (129) THEN scd_key END) END AS scd_key
+            FROM #scd_found
+            GROUP BY k1) AS f
+        JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = f.k1
+        ) AS h
+    WHERE CASE WHEN h.is_sound = 1 AND (h.is_own = 1 OR (1 = 1)) THEN 0 ELSE 1 END = 1) AS odd ON odd.k1 = o.k1;
 GO
 
 SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN 1 = 1 THEN 1 END)
@@ -118,27 +118,32 @@ FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
 SELECT COUNT_BIG(*)
-FROM #scd_rows AS r
+FROM (SELECT f.k1
+    FROM #scd_found AS f
+    WHERE f.scd_shape IN (129)) AS r
 JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = r.k1
 JOIN [dbo].[DimShop] AS other ON other.[ShopKey] = t.[ShopKey]
-WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1
-    AND r.scd_row IN (
-        SELECT scd_member FROM #scd_rewrites);
+WHERE CASE WHEN other.[ShopNo] = t.[ShopNo] THEN 0 ELSE 1 END = 1;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [name_7b5683c4], [city_756bfb58])
-SELECT 2, 1, t.[ShopKey], NULL, t.[ShopNo], t.[Name], t.[City]
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [name_7b5683c4], [city_756bfb58])
+SELECT 2, 1, t.[ShopKey], t.[ShopNo], t.[Name], t.[City]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-JOIN (SELECT TOP (2) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+JOIN (SELECT TOP (2) scd_key FROM (SELECT f.scd_key, f.k1, f.a1_name, f.a2_city, CAST(NULL AS datetime2(6)) AS scd_end,
+        CAST(NULL AS datetime2(6)) AS scd_start, 0 AS scd_moves_end, 1 AS scd_type1
+    FROM #scd_found AS f
+    WHERE f.scd_shape IN (129)) AS p GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
 GO
 
 UPDATE t
-SET [Name] = CASE WHEN p.scd_type1 IS NULL THEN t.[Name] ELSE r.a1_name END,
-    [City] = CASE WHEN p.scd_type1 IS NULL THEN t.[City] ELSE r.a2_city END
+SET [Name] = CASE WHEN p.scd_type1 IS NULL THEN t.[Name] ELSE p.a1_name END,
+    [City] = CASE WHEN p.scd_type1 IS NULL THEN t.[City] ELSE p.a2_city END
 FROM [dbo].[DimShop] AS t
-JOIN #scd_rewrites AS p ON p.scd_key = t.[ShopKey]
-JOIN #scd_rows AS r ON r.scd_row = p.scd_member;
+JOIN (SELECT f.scd_key, f.k1, f.a1_name, f.a2_city, CAST(NULL AS datetime2(6)) AS scd_end,
+        CAST(NULL AS datetime2(6)) AS scd_start, 0 AS scd_moves_end, 1 AS scd_type1
+    FROM #scd_found AS f
+    WHERE f.scd_shape IN (129)) AS p ON p.scd_key = t.[ShopKey];
 GO
 
 SELECT TOP (10) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
@@ -150,10 +155,13 @@ ORDER BY LoadId DESC;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [name_7b5683c4], [city_756bfb58])
-SELECT 2, 2, t.[ShopKey], NULL, t.[ShopNo], t.[Name], t.[City]
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [name_7b5683c4], [city_756bfb58])
+SELECT 2, 2, t.[ShopKey], t.[ShopNo], t.[Name], t.[City]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-JOIN (SELECT TOP (2) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+JOIN (SELECT TOP (2) scd_key FROM (SELECT f.scd_key, f.k1, f.a1_name, f.a2_city, CAST(NULL AS datetime2(6)) AS scd_end,
+        CAST(NULL AS datetime2(6)) AS scd_start, 0 AS scd_moves_end, 1 AS scd_type1
+    FROM #scd_found AS f
+    WHERE f.scd_shape IN (129)) AS p GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
 GO
 
 INSERT INTO scd.LoadsView (
@@ -166,7 +174,5 @@ VALUES (1, 2, N'load', 1, CAST('2026-01-06' AS datetime2(7)), CAST('2026-06-01' 
     N'----------------------------------------', 0, NULL, 0, 0, 2, NULL, @scd_milliseconds, @scd_steps);
 GO
 
-DROP TABLE #scd_rows;
-DROP TABLE #scd_keys;
-DROP TABLE #scd_rewrites;
+DROP TABLE #scd_found;
 GO

@@ -55,8 +55,7 @@ FROM (
         FROM [dbo].[Moves]) AS s) AS c;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault)
 FROM #scd_rows;
 GO
 
@@ -104,9 +103,8 @@ FROM (SELECT t.[ShopNo] AS k1
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_f210a382], [name_97f84946],
-    [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 2, 3, t.[ShopKey], p.scd_end, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [validto_e3e89db4])
+SELECT 2, 3, p.scd_key, p.scd_end, t.[ShopNo], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 JOIN (SELECT TOP (1) scd_key, MAX(scd_end) AS scd_end
     FROM (SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
@@ -157,9 +155,9 @@ ORDER BY LoadId DESC;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_f210a382], [name_97f84946],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_f210a382], [name_97f84946],
     [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 2, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+SELECT 2, 2, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 WHERE t.[ShopKey] <= 4 AND t.[ShopKey] > 3 AND t.[ShopKey] <> -1;
 GO

@@ -150,7 +150,7 @@ GO
 
 CREATE TABLE [scd].[Memory_Shop] (
     [scd_load] int NULL, [scd_kind] int NULL, [scd_time] datetime2(7) NULL, [k1] int NULL,
-    INDEX IX_Memory_1 (k1, scd_time));
+    INDEX IX_Memory_1 CLUSTERED (k1, scd_time));
 GO
 
 EXEC sp_executesql N'CREATE VIEW [scd].[JournalView_Shop] AS
@@ -239,28 +239,21 @@ SELECT TOP (1) 1
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
-CREATE TABLE #scd_rows (
-    scd_row bigint NULL, scd_member bigint NULL, scd_part int NULL, scd_kind int NULL,
-    scd_time datetime2(7) NULL, scd_fault int NULL, k1 int NULL,
-    a1_city varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL,
-    a2_name varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL,
-    scd_load int NULL, scd_key bigint NULL, scd_end datetime2(7) NULL, scd_flags int NULL);
+SELECT OBJECT_ID(N'[dbo].[Stage]', 'U');
 GO
 
-INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_kind, scd_time, scd_fault,
-    k1, a1_city, a2_name)
-SELECT ROW_NUMBER() OVER (ORDER BY c.k1), RANK() OVER (ORDER BY c.k1), 0, c.*
-FROM (
-    SELECT s.scd_kind, CAST(NULL AS datetime2(7)) AS scd_time,
-        CAST(NULL AS int) AS scd_fault,
-        s.k1 AS k1, s.a1_city AS a1_city, s.a2_name AS a2_name
+SELECT f.scd_shape, COUNT_BIG(*), MIN(f.scd_time), MAX(f.scd_time), MIN(f.scd_start), MAX(f.scd_start)
+FROM (SELECT 0 AS scd_shape, s.scd_kind AS scd_kind, CAST(NULL AS datetime2(7)) AS scd_time, s.k1 AS k1,
+        s.a1_city AS a1_city, s.a2_name AS a2_name, CAST(NULL AS bigint) AS scd_key,
+        CAST(NULL AS datetime2(7)) AS scd_start
     FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
-        FROM [dbo].[Stage]) AS s) AS c;
+        FROM [dbo].[Stage]) AS s) AS f
+GROUP BY f.scd_shape;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
-FROM #scd_rows;
+SELECT COUNT_BIG(DISTINCT s.k1)
+FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
+    FROM [dbo].[Stage]) AS s;
 GO
 
 SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN t.[ValidTo] IS NULL THEN 1 END)
@@ -278,15 +271,23 @@ SELECT n.[ValidFrom], n.[ValidTo], n.[ShopNo], n.[City], n.[Name]
 FROM (SELECT p.scd_order, p.scd_key,
         CAST(p.scd_start AS datetime2(0)) AS [ValidFrom], CAST(p.scd_end AS datetime2(0)) AS [ValidTo],
         p.k1 AS [ShopNo], p.a1_city AS [City], p.a2_name AS [Name]
-    FROM (SELECT scd_row AS scd_order, scd_key, CAST('2026-01-02' AS datetime2(7)) AS scd_start, scd_end, k1, a1_city,
-            a2_name
-        FROM #scd_rows) AS p) AS n
-ORDER BY n.scd_order;
+    FROM (SELECT f.scd_key, ROW_NUMBER() OVER (ORDER BY f.k1) AS scd_order, f.k1, f.a1_city, f.a2_name,
+            CAST(NULL AS datetime2(7)) AS scd_end, CAST('2026-01-02' AS datetime2(7)) AS scd_start
+        FROM (SELECT 0 AS scd_shape, s.scd_kind AS scd_kind, CAST(NULL AS datetime2(7)) AS scd_time, s.k1 AS k1,
+                s.a1_city AS a1_city, s.a2_name AS a2_name, CAST(NULL AS bigint) AS scd_key,
+                CAST(NULL AS datetime2(7)) AS scd_start
+            FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
+                FROM [dbo].[Stage]) AS s) AS f) AS p) AS n
+ORDER BY n.[ShopNo];
 GO
 
 SELECT COUNT_BIG(*), MIN([ShopKey]), MAX([ShopKey])
 FROM [dbo].[DimShop]
 WHERE [ShopKey] <> -1;
+GO
+
+SELECT COUNT_BIG(DISTINCT t.[ShopNo])
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
 SELECT TOP (10) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
@@ -298,11 +299,10 @@ ORDER BY LoadId DESC;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_f210a382], [name_97f84946],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_f210a382], [name_97f84946],
     [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 1, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
-FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-WHERE t.[ShopKey] <= 3 AND t.[ShopKey] > 0 AND t.[ShopKey] <> -1;
+SELECT 1, 2, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
 INSERT INTO scd.LoadsView (
@@ -313,7 +313,4 @@ INSERT INTO scd.LoadsView (
 VALUES (1, 1, N'load', 1, CAST('2026-01-02' AS datetime2(7)), CAST('2026-06-01' AS datetime2(7)),
     SUSER_SNAME(), @RunID, @TaskID, 3, 0, 0, 0, 3, 3, 1, 0, 3, N'bac8b25d', NULL, NULL, NULL,
     N'----------------------------------------', 0, NULL, 0, 0, 2, NULL, @scd_milliseconds, @scd_steps);
-GO
-
-DROP TABLE #scd_rows;
 GO

@@ -117,10 +117,11 @@ FROM (
     SELECT s.scd_kind, CAST(NULL AS datetime2(7)) AS scd_time,
         CAST(NULL AS int) AS scd_fault,
         s.k1 AS k1, s.a1_city AS a1_city, s.a2_name AS a2_name, CAST(NULL AS int) AS a3_ownerkey, s.x1 AS x1
-    FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, NULL AS a3_ownerkey, [OwnerNo] AS x1,
-            0 AS scd_kind
-        FROM [dbo].[Stage] WITH (TABLOCK)) AS s
-    WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.k1 = s.k1)
+    FROM (SELECT s.*
+        FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, NULL AS a3_ownerkey, [OwnerNo] AS x1,
+                0 AS scd_kind
+            FROM [dbo].[Stage] WITH (TABLOCK)) AS s
+        WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.k1 = s.k1)) AS s
     UNION ALL
     SELECT 4, NULL, NULL, k1, CAST(NULL AS varchar(9)), CAST(NULL AS varchar(50)), CAST(NULL AS int), CAST(NULL AS bigint)
     FROM #scd_keys
@@ -133,8 +134,7 @@ WHERE NOT EXISTS (SELECT 1 FROM #scd_rows AS r WHERE r.k1 = k.k1);
 DROP TABLE #scd_keys;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault)
 FROM #scd_rows;
 GO
 
@@ -256,10 +256,8 @@ FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_f210a382], [name_97f84946],
-    [ownerkey_ca9e5726], [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 2, 3, t.[ShopKey], p.scd_end, t.[ShopNo], t.[City], t.[Name], t.[OwnerKey], t.[ValidFrom],
-    t.[ValidTo]
+    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [validto_e3e89db4])
+SELECT 2, 3, p.scd_key, p.scd_end, t.[ShopNo], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 JOIN (SELECT TOP (2) scd_key, MAX(scd_end) AS scd_end
     FROM (SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
@@ -323,9 +321,9 @@ ORDER BY LoadId DESC;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_f210a382], [name_97f84946],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_f210a382], [name_97f84946],
     [ownerkey_ca9e5726], [validfrom_9941b1ff], [validto_e3e89db4])
-SELECT 2, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[OwnerKey], t.[ValidFrom], t.[ValidTo]
+SELECT 2, 2, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[OwnerKey], t.[ValidFrom], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 WHERE t.[ShopKey] <= 4 AND t.[ShopKey] > 2 AND t.[ShopKey] <> -1;
 GO

@@ -69,8 +69,7 @@ FROM (
         FROM [dbo].[Stage]) AS s) AS c;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault)
 FROM #scd_rows;
 GO
 
@@ -130,10 +129,9 @@ FROM [dbo].[DimShop] AS t;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_start, scd_end, [shopno_2e95f265], [city_f210a382], [name_97f84946],
+    scd_load, scd_image, scd_start, [shopno_2e95f265], [city_f210a382], [name_97f84946],
     [validfrom_955218dc], [validto_f13f648f])
-SELECT 2, 1, COALESCE(p.scd_start, p.scd_key), NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom],
-    t.[ValidTo]
+SELECT 2, 1, COALESCE(p.scd_start, p.scd_key), t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
 FROM [dbo].[DimShop] AS t
 JOIN (SELECT p.*, r.k1
     FROM #scd_rewrites AS p
@@ -179,12 +177,12 @@ ORDER BY LoadId DESC;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_start, scd_end, [shopno_2e95f265], [city_f210a382], [name_97f84946],
+    scd_load, scd_image, scd_start, [shopno_2e95f265], [city_f210a382], [name_97f84946],
     [validfrom_955218dc], [validto_f13f648f])
 SELECT 2, 2,
     COALESCE(CAST(CASE WHEN t.[ValidFrom] BETWEEN 10000101 AND 99991231 THEN TRY_CAST(CAST(t.[ValidFrom] AS char(8)) AS date) END AS datetime2(7)),
         CAST('00010101' AS datetime2(7))),
-    NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+    t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
 FROM [dbo].[DimShop] AS t
 JOIN (SELECT COALESCE(p.scd_start, p.scd_key) AS scd_key, p.k1 FROM (SELECT p.*, r.k1
     FROM #scd_rewrites AS p
@@ -194,12 +192,12 @@ JOIN (SELECT COALESCE(p.scd_start, p.scd_key) AS scd_key, p.k1 FROM (SELECT p.*,
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_start, scd_end, [shopno_2e95f265], [city_f210a382], [name_97f84946],
+    scd_load, scd_image, scd_start, [shopno_2e95f265], [city_f210a382], [name_97f84946],
     [validfrom_955218dc], [validto_f13f648f])
 SELECT 2, 8,
     COALESCE(CAST(CASE WHEN t.[ValidFrom] BETWEEN 10000101 AND 99991231 THEN TRY_CAST(CAST(t.[ValidFrom] AS char(8)) AS date) END AS datetime2(7)),
         CAST('00010101' AS datetime2(7))),
-    NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
+    t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo]
 FROM [dbo].[DimShop] AS t
 JOIN (SELECT p.scd_start AS scd_key, p.scd_order, r.k1 AS k1
     FROM (SELECT p.*, r.k1
@@ -291,14 +289,15 @@ LEFT JOIN [dbo].[DimShop] AS t ON j.k1 = t.[ShopNo]
     AND j.scd_key = COALESCE(CAST(CASE WHEN t.[ValidFrom] BETWEEN 10000101 AND 99991231 THEN TRY_CAST(CAST(t.[ValidFrom] AS char(8)) AS date) END AS datetime2(7)),
         CAST('00010101' AS datetime2(7)))
 WHERE CASE WHEN t.[ShopNo] IS NOT NULL AND t.[ShopNo] = j.[shopno_2e95f265]
-    AND (t.[City] COLLATE Latin1_General_BIN2 = j.[city_f210a382] COLLATE Latin1_General_BIN2
-        OR (t.[City] IS NULL AND j.[city_f210a382] IS NULL))
-    AND (t.[Name] COLLATE Latin1_General_BIN2 = j.[name_97f84946] COLLATE Latin1_General_BIN2
-        OR (t.[Name] IS NULL AND j.[name_97f84946] IS NULL))
-    AND t.[ValidFrom] = j.[validfrom_955218dc]
     AND (t.[ValidTo] = CASE WHEN j.scd_image = 3 THEN CAST(CONVERT(char(8), CAST(j.scd_end AS date), 112) AS int) ELSE j.[validto_f13f648f] END
         OR (t.[ValidTo] IS NULL
-            AND CASE WHEN j.scd_image = 3 THEN CAST(CONVERT(char(8), CAST(j.scd_end AS date), 112) AS int) ELSE j.[validto_f13f648f] END IS NULL)) THEN 0 ELSE 1 END = 1;
+            AND CASE WHEN j.scd_image = 3 THEN CAST(CONVERT(char(8), CAST(j.scd_end AS date), 112) AS int) ELSE j.[validto_f13f648f] END IS NULL))
+    AND (j.scd_image = 3
+        OR ((t.[City] COLLATE Latin1_General_BIN2 = j.[city_f210a382] COLLATE Latin1_General_BIN2
+                OR (t.[City] IS NULL AND j.[city_f210a382] IS NULL))
+            AND (t.[Name] COLLATE Latin1_General_BIN2 = j.[name_97f84946] COLLATE Latin1_General_BIN2
+                OR (t.[Name] IS NULL AND j.[name_97f84946] IS NULL))
+            AND t.[ValidFrom] = j.[validfrom_955218dc])) THEN 0 ELSE 1 END = 1;
 GO
 
 SELECT COUNT_BIG(*)
@@ -315,7 +314,8 @@ WHERE (j.[validto_f13f648f] IS NULL
             CAST('00010101' AS datetime2(7))));
 GO
 
-SELECT COUNT_BIG(CASE WHEN scd_image = 8 THEN 1 END), COUNT_BIG(CASE WHEN scd_image IN (1, 3) THEN 1 END)
+SELECT COUNT_BIG(CASE WHEN scd_image = 8 THEN 1 END), COUNT_BIG(CASE WHEN scd_image = 1 THEN 1 END),
+    COUNT_BIG(CASE WHEN scd_image = 3 THEN 1 END)
 FROM #scd_images;
 GO
 
@@ -325,7 +325,7 @@ DELETE t FROM [dbo].[DimShop] AS t WHERE EXISTS (SELECT 1 FROM #scd_images AS i 
 GO
 
 SELECT COUNT_BIG(*)
-FROM (SELECT * FROM #scd_images WHERE scd_image IN (1, 3)) AS j JOIN [dbo].[DimShop] AS t ON j.k1 = t.[ShopNo]
+FROM (SELECT * FROM #scd_images WHERE scd_image IN (1)) AS j JOIN [dbo].[DimShop] AS t ON j.k1 = t.[ShopNo]
     AND j.scd_key = COALESCE(CAST(CASE WHEN t.[ValidFrom] BETWEEN 10000101 AND 99991231 THEN TRY_CAST(CAST(t.[ValidFrom] AS char(8)) AS date) END AS datetime2(7)),
         CAST('00010101' AS datetime2(7))) WHERE CASE WHEN t.[ValidFrom] = j.[validfrom_955218dc] THEN 0 ELSE 1 END = 1;
 GO
@@ -334,7 +334,7 @@ UPDATE t
 SET [City] = j.[city_f210a382], [Name] = j.[name_97f84946], [ValidFrom] = j.[validfrom_955218dc],
     [ValidTo] = j.[validto_f13f648f]
 FROM [dbo].[DimShop] AS t
-JOIN (SELECT * FROM #scd_images WHERE scd_image IN (1, 3)) AS j ON j.k1 = t.[ShopNo]
+JOIN (SELECT * FROM #scd_images WHERE scd_image IN (1)) AS j ON j.k1 = t.[ShopNo]
     AND j.scd_key = COALESCE(CAST(CASE WHEN t.[ValidFrom] BETWEEN 10000101 AND 99991231 THEN TRY_CAST(CAST(t.[ValidFrom] AS char(8)) AS date) END AS datetime2(7)),
         CAST('00010101' AS datetime2(7)));
 GO

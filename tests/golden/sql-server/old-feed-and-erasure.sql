@@ -72,8 +72,7 @@ FROM (
         FROM [dbo].[Stage]) AS s) AS c;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault)
 FROM #scd_rows;
 GO
 
@@ -173,9 +172,8 @@ FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_f210a382], [name_97f84946],
-    [validfrom_9941b1ff], [validto_e3e89db4], [hash_0d19e9fa])
-SELECT 5, 3, t.[ShopKey], p.scd_end, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo], t.[Hash]
+    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [validto_e3e89db4])
+SELECT 5, 3, p.scd_key, p.scd_end, t.[ShopNo], t.[ValidTo]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 JOIN (SELECT TOP (3) scd_key, MAX(scd_end) AS scd_end
     FROM (SELECT scd_key, scd_start AS scd_end FROM #scd_inserts WHERE scd_closes_too > 0) AS p
@@ -192,6 +190,15 @@ JOIN (SELECT TOP (3) scd_key, MAX(scd_end) AS scd_end
     GROUP BY scd_key
     HAVING COUNT(*) < 2
     ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+GO
+
+INSERT INTO [scd].[MemoryView_Shop] (
+    scd_load, scd_kind, scd_time, k1, [city_f210a382], [name_97f84946])
+SELECT 5, p.scd_kind, p.scd_time, p.k1, e.a1_city, e.a2_name
+FROM (SELECT p.*, r.k1
+    FROM #scd_remembered AS p
+    JOIN #scd_rows AS r ON r.scd_row = p.scd_member) AS p
+LEFT JOIN #scd_rows AS e ON e.scd_row = p.scd_row;
 GO
 
 SELECT MAX([ShopKey])
@@ -217,15 +224,6 @@ FROM [dbo].[DimShop]
 WHERE [ShopKey] <> -1 AND [ShopKey] > 3;
 GO
 
-INSERT INTO [scd].[MemoryView_Shop] (
-    scd_load, scd_kind, scd_time, k1, [city_f210a382], [name_97f84946])
-SELECT 5, p.scd_kind, p.scd_time, p.k1, e.a1_city, e.a2_name
-FROM (SELECT p.*, r.k1
-    FROM #scd_remembered AS p
-    JOIN #scd_rows AS r ON r.scd_row = p.scd_member) AS p
-LEFT JOIN #scd_rows AS e ON e.scd_row = p.scd_row;
-GO
-
 SELECT TOP (10) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
     Watermark, NewMembers, NewVersions, ExpiredVersions, Type1Updates, Changed
 FROM scd.Loads
@@ -235,9 +233,9 @@ ORDER BY LoadId DESC;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_f210a382], [name_97f84946],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_f210a382], [name_97f84946],
     [validfrom_9941b1ff], [validto_e3e89db4], [hash_0d19e9fa])
-SELECT 5, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo], t.[Hash]
+SELECT 5, 2, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo], t.[Hash]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
 WHERE t.[ShopKey] <= 6 AND t.[ShopKey] > 3 AND t.[ShopKey] <> -1;
 GO
@@ -301,7 +299,7 @@ FROM scd.Loads
 WHERE DimensionId = 1;
 GO
 
-SELECT CAST(TRY_CAST(N'1' AS int) AS int) AS k1;
+SELECT CAST((SELECT TRY_CAST(N'1' AS int)) AS int) AS k1;
 GO
 
 CREATE TABLE #scd_values (
@@ -316,21 +314,22 @@ GO
 
 SELECT COUNT_BIG(*)
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-WHERE t.[ShopNo] = TRY_CAST(N'1' AS int);
+WHERE t.[ShopNo] = (SELECT TRY_CAST(N'1' AS int));
 GO
 
 UPDATE j
 SET [city_f210a382] = (SELECT v.[City] FROM #scd_values AS v),
     [name_97f84946] = (SELECT v.[Name] FROM #scd_values AS v)
 FROM [scd].[Journal_Shop] AS j
-WHERE (j.[shopno_2e95f265] = TRY_CAST(N'1' AS int) OR j.[shopno_2e95f265] = TRY_CAST(N'1' AS int));
+WHERE (j.[shopno_2e95f265] = (SELECT TRY_CAST(N'1' AS int))
+    OR j.[shopno_2e95f265] = (SELECT TRY_CAST(N'1' AS int)));
 GO
 
 UPDATE j
 SET [city_f210a382] = (SELECT v.[City] FROM #scd_values AS v),
     [name_97f84946] = (SELECT v.[Name] FROM #scd_values AS v)
 FROM [scd].[Memory_Shop] AS j
-WHERE j.k1 = TRY_CAST(N'1' AS int);
+WHERE j.k1 = (SELECT TRY_CAST(N'1' AS int));
 GO
 
 UPDATE t
@@ -338,7 +337,7 @@ SET [City] = (SELECT v.[City] FROM #scd_values AS v), [Name] = (SELECT v.[Name] 
 FROM [dbo].[DimShop] AS t
 JOIN (SELECT t.[ShopKey] AS scd_key
     FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-    WHERE t.[ShopNo] = TRY_CAST(N'1' AS int)) AS p ON p.scd_key = t.[ShopKey];
+    WHERE t.[ShopNo] = (SELECT TRY_CAST(N'1' AS int))) AS p ON p.scd_key = t.[ShopKey];
 GO
 
 UPDATE t
@@ -346,23 +345,25 @@ SET [Hash] = fresh.v1
 FROM [dbo].[DimShop] AS t
 JOIN (SELECT t.[ShopKey] AS scd_key, (HASHBYTES('MD5', City)) AS v1
     FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-    WHERE t.[ShopNo] = TRY_CAST(N'1' AS int)) AS fresh ON fresh.scd_key = t.[ShopKey];
+    WHERE t.[ShopNo] = (SELECT TRY_CAST(N'1' AS int))) AS fresh ON fresh.scd_key = t.[ShopKey];
 GO
 
 UPDATE j
 SET [hash_0d19e9fa] = (SELECT CAST((HASHBYTES('MD5', City)) AS varbinary(16)) FROM (SELECT CAST(j.[city_f210a382] AS varchar(9)) AS [City]) AS t)
 FROM [scd].[Journal_Shop] AS j
-WHERE (j.[shopno_2e95f265] = TRY_CAST(N'1' AS int) OR j.[shopno_2e95f265] = TRY_CAST(N'1' AS int));
+WHERE (j.[shopno_2e95f265] = (SELECT TRY_CAST(N'1' AS int))
+    OR j.[shopno_2e95f265] = (SELECT TRY_CAST(N'1' AS int)));
 GO
 
 SELECT COUNT_BIG(*)
 FROM [scd].[Journal_Shop] AS j
-WHERE (j.[shopno_2e95f265] = TRY_CAST(N'1' AS int) OR j.[shopno_2e95f265] = TRY_CAST(N'1' AS int));
+WHERE (j.[shopno_2e95f265] = (SELECT TRY_CAST(N'1' AS int))
+    OR j.[shopno_2e95f265] = (SELECT TRY_CAST(N'1' AS int)));
 GO
 
 SELECT COUNT_BIG(*)
 FROM [scd].[Memory_Shop] AS j
-WHERE j.k1 = TRY_CAST(N'1' AS int);
+WHERE j.k1 = (SELECT TRY_CAST(N'1' AS int));
 GO
 
 DELETE FROM scd.RejectsView WHERE DimensionId = 1 AND LOWER(Member) = LOWER(N'ShopNo = 1');
@@ -440,20 +441,22 @@ FROM scd.Loads
 WHERE DimensionId = 1;
 GO
 
-SELECT CAST(TRY_CAST(N'1' AS int) AS int) AS k1;
+SELECT CAST((SELECT TRY_CAST(N'1' AS int)) AS int) AS k1;
 GO
 
-SELECT CAST(TRY_CAST(N'9' AS int) AS int) AS k1;
+SELECT CAST((SELECT TRY_CAST(N'9' AS int)) AS int) AS k1;
 GO
 
 SELECT TOP (1) 1
 FROM [dbo].[DimShop] AS t
-WHERE t.[ShopNo] = TRY_CAST(N'9' AS int) AND CASE WHEN t.[ShopNo] = TRY_CAST(N'1' AS int) THEN 0 ELSE 1 END = 1;
+WHERE t.[ShopNo] = (SELECT TRY_CAST(N'9' AS int))
+    AND CASE WHEN t.[ShopNo] = (SELECT TRY_CAST(N'1' AS int)) THEN 0 ELSE 1 END = 1;
 GO
 
 SELECT TOP (1) 1
 FROM [scd].[MemoryView_Shop] AS t
-WHERE t.k1 = TRY_CAST(N'9' AS int) AND CASE WHEN t.k1 = TRY_CAST(N'1' AS int) THEN 0 ELSE 1 END = 1;
+WHERE t.k1 = (SELECT TRY_CAST(N'9' AS int))
+    AND CASE WHEN t.k1 = (SELECT TRY_CAST(N'1' AS int)) THEN 0 ELSE 1 END = 1;
 GO
 
 CREATE TABLE #scd_values (
@@ -462,24 +465,25 @@ GO
 
 INSERT INTO #scd_values (
     [ShopNo])
-VALUES (TRY_CAST(N'9' AS int));
+VALUES ((SELECT TRY_CAST(N'9' AS int)));
 GO
 
 SELECT COUNT_BIG(*)
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-WHERE t.[ShopNo] = TRY_CAST(N'1' AS int);
+WHERE t.[ShopNo] = (SELECT TRY_CAST(N'1' AS int));
 GO
 
 UPDATE j
 SET [shopno_2e95f265] = (SELECT v.[ShopNo] FROM #scd_values AS v)
 FROM [scd].[Journal_Shop] AS j
-WHERE (j.[shopno_2e95f265] = TRY_CAST(N'1' AS int) OR j.[shopno_2e95f265] = TRY_CAST(N'1' AS int));
+WHERE (j.[shopno_2e95f265] = (SELECT TRY_CAST(N'1' AS int))
+    OR j.[shopno_2e95f265] = (SELECT TRY_CAST(N'1' AS int)));
 GO
 
 UPDATE j
 SET [k1] = (SELECT v.[ShopNo] FROM #scd_values AS v)
 FROM [scd].[Memory_Shop] AS j
-WHERE j.k1 = TRY_CAST(N'1' AS int);
+WHERE j.k1 = (SELECT TRY_CAST(N'1' AS int));
 GO
 
 UPDATE t
@@ -487,7 +491,7 @@ SET [ShopNo] = (SELECT v.[ShopNo] FROM #scd_values AS v)
 FROM [dbo].[DimShop] AS t
 JOIN (SELECT t.[ShopKey] AS scd_key
     FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-    WHERE t.[ShopNo] = TRY_CAST(N'1' AS int)) AS p ON p.scd_key = t.[ShopKey];
+    WHERE t.[ShopNo] = (SELECT TRY_CAST(N'1' AS int))) AS p ON p.scd_key = t.[ShopKey];
 GO
 
 SELECT OBJECT_ID('scd.Format') + 0 * OBJECT_ID('scd.Dimensions');

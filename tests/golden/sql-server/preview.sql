@@ -83,9 +83,10 @@ FROM (
     SELECT s.scd_kind, CAST(NULL AS datetime2(7)) AS scd_time,
         CAST(NULL AS int) AS scd_fault,
         s.k1 AS k1, s.a1_city AS a1_city, s.a2_name AS a2_name
-    FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
-        FROM [dbo].[Stage]) AS s
-    WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.k1 = s.k1)) AS c;
+    FROM (SELECT s.*
+        FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
+            FROM [dbo].[Stage]) AS s
+        WHERE EXISTS (SELECT 1 FROM #scd_keys AS k WHERE k.k1 = s.k1)) AS s) AS c;
 INSERT INTO #scd_rows (scd_fault, k1)
 SELECT DISTINCT 1, k.k1
 FROM #scd_keys AS k
@@ -93,8 +94,7 @@ WHERE NOT EXISTS (SELECT 1 FROM #scd_rows AS r WHERE r.k1 = k.k1);
 DROP TABLE #scd_keys;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault)
 FROM #scd_rows;
 GO
 

@@ -181,8 +181,7 @@ FROM (
             WHERE (t.[ShopKey] IS NOT NULL AND t.scd_uses > 1)) AS members) AS s) AS c;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
+SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_fault)
 FROM #scd_rows;
 GO
 
@@ -211,11 +210,11 @@ CREATE TABLE #scd_rewrites (
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_f210a382], [name_97f84946],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_f210a382], [name_97f84946],
     [validfrom_9941b1ff], [validto_e3e89db4], [iscurrent_004883e9])
-SELECT 2, 1, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo], t.[IsCurrent]
+SELECT 2, 1, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo], t.[IsCurrent]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites AS p GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
 GO
 
 UPDATE t
@@ -234,11 +233,11 @@ ORDER BY LoadId DESC;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [city_f210a382], [name_97f84946],
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [city_f210a382], [name_97f84946],
     [validfrom_9941b1ff], [validto_e3e89db4], [iscurrent_004883e9])
-SELECT 2, 2, t.[ShopKey], NULL, t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo], t.[IsCurrent]
+SELECT 2, 2, t.[ShopKey], t.[ShopNo], t.[City], t.[Name], t.[ValidFrom], t.[ValidTo], t.[IsCurrent]
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
+JOIN (SELECT TOP (1) scd_key FROM #scd_rewrites AS p GROUP BY scd_key ORDER BY scd_key) AS p ON p.scd_key = t.[ShopKey];
 GO
 
 INSERT INTO scd.LoadsView (

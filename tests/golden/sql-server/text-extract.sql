@@ -47,19 +47,15 @@ SELECT TOP (1) 1
 FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
-CREATE TABLE #scd_rows (
-    scd_row bigint NULL, scd_member bigint NULL, scd_part int NULL, scd_kind int NULL,
-    scd_time datetime2(7) NULL, scd_fault int NULL, k1 int NULL, a1_rent decimal(9,2) NULL,
-    a2_opened date NULL,
-    scd_load int NULL, scd_key bigint NULL, scd_end datetime2(7) NULL, scd_flags int NULL);
+SELECT OBJECT_ID(N'[dbo].[Stage]', 'U');
 GO
 
-INSERT INTO #scd_rows (scd_row, scd_member, scd_part, scd_kind, scd_time, scd_fault,
-    k1, a1_rent, a2_opened)
-SELECT ROW_NUMBER() OVER (ORDER BY c.k1), RANK() OVER (ORDER BY c.k1), 0, c.*
-FROM (
-    SELECT s.scd_kind, CAST(NULL AS datetime2(7)) AS scd_time,
-        CASE WHEN s.k1 IS NULL THEN 1
+SELECT f.scd_shape, COUNT_BIG(*), MIN(f.scd_time), MAX(f.scd_time), MIN(f.scd_start), MAX(f.scd_start)
+FROM (SELECT CASE WHEN (CASE WHEN ((s.a2_opened LIKE '[0-9][-/.: ][0-9]%' OR s.a2_opened LIKE '[0-9][0-9][-/.: ][0-9]%')
+                    OR s.a2_opened NOT LIKE '%[0-9]%') THEN NULL ELSE TRY_CAST(s.a2_opened AS date) END IS NULL
+                AND s.a2_opened IS NOT NULL) THEN -2
+            WHEN (s.a1_rent LIKE '%,%'
+                OR (s.a1_rent NOT LIKE '%[0-9]%' OR (TRY_CAST(s.a1_rent AS decimal(9,2)) IS NULL AND s.a1_rent IS NOT NULL))) THEN -2
             WHEN ((s.k1 LIKE '%,%'
                     OR ((s.k1 LIKE '%.%[1-9]%' OR s.k1 LIKE '%[0-9][Ee]-%')
                         OR (s.k1 NOT LIKE '%[0-9]%'
@@ -67,65 +63,104 @@ FROM (
                                     ELSE TRY_CAST(s.k1 AS int) END IS NULL
                                 AND s.k1 IS NOT NULL))))
                 OR CAST(CASE WHEN s.k1 LIKE '%.%' THEN TRY_CAST(TRY_CAST(s.k1 AS decimal(38,0)) AS int)
-                    ELSE TRY_CAST(s.k1 AS int) END AS nvarchar(40)) <> s.k1) THEN 1
-            WHEN (s.a1_rent LIKE '%,%'
-                OR (s.a1_rent NOT LIKE '%[0-9]%' OR (TRY_CAST(s.a1_rent AS decimal(9,2)) IS NULL AND s.a1_rent IS NOT NULL))) THEN 1
-            WHEN (CASE WHEN ((s.a2_opened LIKE '[0-9][-/.: ][0-9]%' OR s.a2_opened LIKE '[0-9][0-9][-/.: ][0-9]%')
-                    OR s.a2_opened NOT LIKE '%[0-9]%') THEN NULL ELSE TRY_CAST(s.a2_opened AS date) END IS NULL
-                AND s.a2_opened IS NOT NULL) THEN 1 END AS scd_fault,
+                    ELSE TRY_CAST(s.k1 AS int) END AS nvarchar(40)) <> s.k1) THEN -2
+            WHEN s.k1 IS NULL THEN -2 ELSE 0 END AS scd_shape,
+        s.scd_kind AS scd_kind, CAST(NULL AS datetime2(7)) AS scd_time,
         CASE WHEN s.k1 LIKE '%.%' THEN TRY_CAST(TRY_CAST(s.k1 AS decimal(38,0)) AS int)
             ELSE TRY_CAST(s.k1 AS int) END AS k1,
         TRY_CAST(s.a1_rent AS decimal(9,2)) AS a1_rent,
         CASE WHEN ((s.a2_opened LIKE '[0-9][-/.: ][0-9]%' OR s.a2_opened LIKE '[0-9][0-9][-/.: ][0-9]%')
-            OR s.a2_opened NOT LIKE '%[0-9]%') THEN NULL ELSE TRY_CAST(s.a2_opened AS date) END AS a2_opened
-    FROM (SELECT TOP (9223372036854775807) s.*
-        FROM (SELECT CASE WHEN CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2 LIKE N'[!-~]%'
-                    AND CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2 LIKE N'%[!-~]'
-                    THEN CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2
-                    ELSE NULLIF(LTRIM(RTRIM(REPLACE(REPLACE(REPLACE(REPLACE(
-                        CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2,
-                        NCHAR(9), N' '), NCHAR(10), N' '), NCHAR(13), N' '), NCHAR(160), N' '))), N'') END AS k1,
-                CASE WHEN CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2 LIKE N'[!-~]%'
-                    AND CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2 LIKE N'%[!-~]'
-                    THEN CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2
-                    ELSE NULLIF(LTRIM(RTRIM(REPLACE(REPLACE(REPLACE(REPLACE(
-                        CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2,
-                        NCHAR(9), N' '), NCHAR(10), N' '), NCHAR(13), N' '), NCHAR(160), N' '))), N'') END AS a1_rent,
-                NULLIF(LTRIM(RTRIM(REPLACE(REPLACE(REPLACE(REPLACE(
-                    CAST(CASE WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][0-9]%' THEN LTRIM([Opened])
-                        WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][0-9][-/.][0-9][0-9][0-9][0-9]%'
-                            THEN SUBSTRING(LTRIM([Opened]), 7, 4) + '-' + SUBSTRING(LTRIM([Opened]), 4, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
-                                + SUBSTRING(LTRIM([Opened]), 11, 64)
-                        WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][-/.][0-9][0-9][0-9][0-9]%'
-                            THEN SUBSTRING(LTRIM([Opened]), 6, 4) + '-' + SUBSTRING(LTRIM([Opened]), 4, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
-                                + SUBSTRING(LTRIM([Opened]), 10, 64)
-                        WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][0-9][-/.][0-9][0-9][0-9][0-9]%'
-                            THEN SUBSTRING(LTRIM([Opened]), 6, 4) + '-' + SUBSTRING(LTRIM([Opened]), 3, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
-                                + SUBSTRING(LTRIM([Opened]), 10, 64)
-                        WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][-/.][0-9][0-9][0-9][0-9]%'
-                            THEN SUBSTRING(LTRIM([Opened]), 5, 4) + '-' + SUBSTRING(LTRIM([Opened]), 3, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
-                                + SUBSTRING(LTRIM([Opened]), 9, 64)
-                        WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][0-9][-/.][0-9][0-9]%'
-                            THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 7, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 7, 2) + '-' + SUBSTRING(LTRIM([Opened]), 4, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
-                                + SUBSTRING(LTRIM([Opened]), 9, 64)
-                        WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][-/.][0-9][0-9]%'
-                            THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 6, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 6, 2) + '-' + SUBSTRING(LTRIM([Opened]), 4, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
-                                + SUBSTRING(LTRIM([Opened]), 8, 64)
-                        WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][0-9][-/.][0-9][0-9]%'
-                            THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 6, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 6, 2) + '-' + SUBSTRING(LTRIM([Opened]), 3, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
-                                + SUBSTRING(LTRIM([Opened]), 8, 64)
-                        WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][-/.][0-9][0-9]%'
-                            THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 5, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 5, 2) + '-' + SUBSTRING(LTRIM([Opened]), 3, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
-                                + SUBSTRING(LTRIM([Opened]), 7, 64)
-                        ELSE LTRIM([Opened]) END AS nvarchar(22)) COLLATE Latin1_General_BIN2,
-                    NCHAR(9), N' '), NCHAR(10), N' '), NCHAR(13), N' '), NCHAR(160), N' '))), N'') AS a2_opened,
-                0 AS scd_kind
-            FROM [dbo].[Stage]) AS s) AS s) AS c;
+            OR s.a2_opened NOT LIKE '%[0-9]%') THEN NULL ELSE TRY_CAST(s.a2_opened AS date) END AS a2_opened,
+        CAST(NULL AS bigint) AS scd_key, CAST(NULL AS datetime2(7)) AS scd_start
+    FROM (SELECT CASE WHEN CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2 LIKE N'[!-~]%'
+                AND CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2 LIKE N'%[!-~]'
+                THEN CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2
+                ELSE NULLIF(LTRIM(RTRIM(REPLACE(REPLACE(REPLACE(REPLACE(
+                    CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2,
+                    NCHAR(9), N' '), NCHAR(10), N' '), NCHAR(13), N' '), NCHAR(160), N' '))), N'') END AS k1,
+            CASE WHEN CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2 LIKE N'[!-~]%'
+                AND CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2 LIKE N'%[!-~]'
+                THEN CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2
+                ELSE NULLIF(LTRIM(RTRIM(REPLACE(REPLACE(REPLACE(REPLACE(
+                    CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2,
+                    NCHAR(9), N' '), NCHAR(10), N' '), NCHAR(13), N' '), NCHAR(160), N' '))), N'') END AS a1_rent,
+            NULLIF(LTRIM(RTRIM(REPLACE(REPLACE(REPLACE(REPLACE(
+                CAST(CASE WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][0-9]%' THEN LTRIM([Opened])
+                    WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][0-9][-/.][0-9][0-9][0-9][0-9]%'
+                        THEN SUBSTRING(LTRIM([Opened]), 7, 4) + '-' + SUBSTRING(LTRIM([Opened]), 4, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
+                            + SUBSTRING(LTRIM([Opened]), 11, 64)
+                    WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][-/.][0-9][0-9][0-9][0-9]%'
+                        THEN SUBSTRING(LTRIM([Opened]), 6, 4) + '-' + SUBSTRING(LTRIM([Opened]), 4, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
+                            + SUBSTRING(LTRIM([Opened]), 10, 64)
+                    WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][0-9][-/.][0-9][0-9][0-9][0-9]%'
+                        THEN SUBSTRING(LTRIM([Opened]), 6, 4) + '-' + SUBSTRING(LTRIM([Opened]), 3, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
+                            + SUBSTRING(LTRIM([Opened]), 10, 64)
+                    WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][-/.][0-9][0-9][0-9][0-9]%'
+                        THEN SUBSTRING(LTRIM([Opened]), 5, 4) + '-' + SUBSTRING(LTRIM([Opened]), 3, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
+                            + SUBSTRING(LTRIM([Opened]), 9, 64)
+                    WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][0-9][-/.][0-9][0-9]%'
+                        THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 7, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 7, 2) + '-' + SUBSTRING(LTRIM([Opened]), 4, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
+                            + SUBSTRING(LTRIM([Opened]), 9, 64)
+                    WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][-/.][0-9][0-9]%'
+                        THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 6, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 6, 2) + '-' + SUBSTRING(LTRIM([Opened]), 4, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
+                            + SUBSTRING(LTRIM([Opened]), 8, 64)
+                    WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][0-9][-/.][0-9][0-9]%'
+                        THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 6, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 6, 2) + '-' + SUBSTRING(LTRIM([Opened]), 3, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
+                            + SUBSTRING(LTRIM([Opened]), 8, 64)
+                    WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][-/.][0-9][0-9]%'
+                        THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 5, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 5, 2) + '-' + SUBSTRING(LTRIM([Opened]), 3, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
+                            + SUBSTRING(LTRIM([Opened]), 7, 64)
+                    ELSE LTRIM([Opened]) END AS nvarchar(22)) COLLATE Latin1_General_BIN2,
+                NCHAR(9), N' '), NCHAR(10), N' '), NCHAR(13), N' '), NCHAR(160), N' '))), N'') AS a2_opened,
+            0 AS scd_kind
+        FROM [dbo].[Stage]) AS s) AS f
+GROUP BY f.scd_shape;
 GO
 
-SELECT COUNT_BIG(*), MAX(scd_row - scd_member), MAX(scd_kind), MAX(scd_fault), MIN(scd_time), MAX(scd_time),
-    COUNT_BIG(scd_time)
-FROM #scd_rows;
+SELECT COUNT_BIG(DISTINCT CASE WHEN s.k1 LIKE '%.%' THEN TRY_CAST(TRY_CAST(s.k1 AS decimal(38,0)) AS int)
+    ELSE TRY_CAST(s.k1 AS int) END)
+FROM (SELECT CASE WHEN CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2 LIKE N'[!-~]%'
+            AND CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2 LIKE N'%[!-~]'
+            THEN CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2
+            ELSE NULLIF(LTRIM(RTRIM(REPLACE(REPLACE(REPLACE(REPLACE(
+                CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2,
+                NCHAR(9), N' '), NCHAR(10), N' '), NCHAR(13), N' '), NCHAR(160), N' '))), N'') END AS k1,
+        CASE WHEN CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2 LIKE N'[!-~]%'
+            AND CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2 LIKE N'%[!-~]'
+            THEN CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2
+            ELSE NULLIF(LTRIM(RTRIM(REPLACE(REPLACE(REPLACE(REPLACE(
+                CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2,
+                NCHAR(9), N' '), NCHAR(10), N' '), NCHAR(13), N' '), NCHAR(160), N' '))), N'') END AS a1_rent,
+        NULLIF(LTRIM(RTRIM(REPLACE(REPLACE(REPLACE(REPLACE(
+            CAST(CASE WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][0-9]%' THEN LTRIM([Opened])
+                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][0-9][-/.][0-9][0-9][0-9][0-9]%'
+                    THEN SUBSTRING(LTRIM([Opened]), 7, 4) + '-' + SUBSTRING(LTRIM([Opened]), 4, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
+                        + SUBSTRING(LTRIM([Opened]), 11, 64)
+                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][-/.][0-9][0-9][0-9][0-9]%'
+                    THEN SUBSTRING(LTRIM([Opened]), 6, 4) + '-' + SUBSTRING(LTRIM([Opened]), 4, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
+                        + SUBSTRING(LTRIM([Opened]), 10, 64)
+                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][0-9][-/.][0-9][0-9][0-9][0-9]%'
+                    THEN SUBSTRING(LTRIM([Opened]), 6, 4) + '-' + SUBSTRING(LTRIM([Opened]), 3, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
+                        + SUBSTRING(LTRIM([Opened]), 10, 64)
+                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][-/.][0-9][0-9][0-9][0-9]%'
+                    THEN SUBSTRING(LTRIM([Opened]), 5, 4) + '-' + SUBSTRING(LTRIM([Opened]), 3, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
+                        + SUBSTRING(LTRIM([Opened]), 9, 64)
+                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][0-9][-/.][0-9][0-9]%'
+                    THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 7, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 7, 2) + '-' + SUBSTRING(LTRIM([Opened]), 4, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
+                        + SUBSTRING(LTRIM([Opened]), 9, 64)
+                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][-/.][0-9][0-9]%'
+                    THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 6, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 6, 2) + '-' + SUBSTRING(LTRIM([Opened]), 4, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
+                        + SUBSTRING(LTRIM([Opened]), 8, 64)
+                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][0-9][-/.][0-9][0-9]%'
+                    THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 6, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 6, 2) + '-' + SUBSTRING(LTRIM([Opened]), 3, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
+                        + SUBSTRING(LTRIM([Opened]), 8, 64)
+                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][-/.][0-9][0-9]%'
+                    THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 5, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 5, 2) + '-' + SUBSTRING(LTRIM([Opened]), 3, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
+                        + SUBSTRING(LTRIM([Opened]), 7, 64)
+                ELSE LTRIM([Opened]) END AS nvarchar(22)) COLLATE Latin1_General_BIN2,
+            NCHAR(9), N' '), NCHAR(10), N' '), NCHAR(13), N' '), NCHAR(160), N' '))), N'') AS a2_opened,
+        0 AS scd_kind
+    FROM [dbo].[Stage]) AS s;
 GO
 
 SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN 1 = 1 THEN 1 END)
@@ -146,15 +181,82 @@ INSERT INTO [dbo].[DimShop] WITH (TABLOCK) (
     [ShopKey], [ShopNo], [Rent], [Opened])
 SELECT 0 + n.scd_order, n.[ShopNo], n.[Rent], n.[Opened]
 FROM (SELECT p.scd_order, p.scd_key, p.k1 AS [ShopNo], p.a1_rent AS [Rent], p.a2_opened AS [Opened]
-    FROM (SELECT scd_row AS scd_order, scd_key, CAST('0001-01-01' AS datetime2(7)) AS scd_start, scd_end, k1, a1_rent,
-            a2_opened
-        FROM #scd_rows) AS p) AS n
-ORDER BY n.scd_order;
+    FROM (SELECT f.scd_key, ROW_NUMBER() OVER (ORDER BY f.k1) AS scd_order, f.k1, f.a1_rent, f.a2_opened,
+            CAST(NULL AS datetime2(7)) AS scd_end, CAST('0001-01-01' AS datetime2(7)) AS scd_start
+        FROM (SELECT 0 AS scd_shape, s.scd_kind AS scd_kind, CAST(NULL AS datetime2(7)) AS scd_time,
+                CASE WHEN s.k1 LIKE '%.%' THEN TRY_CAST(TRY_CAST(s.k1 AS decimal(38,0)) AS int)
+                    ELSE TRY_CAST(s.k1 AS int) END AS k1,
+                TRY_CAST(s.a1_rent AS decimal(9,2)) AS a1_rent,
+                CASE WHEN ((s.a2_opened LIKE '[0-9][-/.: ][0-9]%' OR s.a2_opened LIKE '[0-9][0-9][-/.: ][0-9]%')
+                    OR s.a2_opened NOT LIKE '%[0-9]%') THEN NULL ELSE TRY_CAST(s.a2_opened AS date) END AS a2_opened,
+                CAST(NULL AS bigint) AS scd_key, CAST(NULL AS datetime2(7)) AS scd_start
+            FROM (SELECT TOP (9223372036854775807) s.*
+                FROM (SELECT CASE WHEN CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2 LIKE N'[!-~]%'
+                            AND CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2 LIKE N'%[!-~]'
+                            THEN CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2
+                            ELSE NULLIF(LTRIM(RTRIM(REPLACE(REPLACE(REPLACE(REPLACE(
+                                CAST([ShopNo] AS nvarchar(12)) COLLATE Latin1_General_BIN2,
+                                NCHAR(9), N' '), NCHAR(10), N' '), NCHAR(13), N' '), NCHAR(160), N' '))), N'') END AS k1,
+                        CASE WHEN CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2 LIKE N'[!-~]%'
+                            AND CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2 LIKE N'%[!-~]'
+                            THEN CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2
+                            ELSE NULLIF(LTRIM(RTRIM(REPLACE(REPLACE(REPLACE(REPLACE(
+                                CAST([Rent] AS nvarchar(22)) COLLATE Latin1_General_BIN2,
+                                NCHAR(9), N' '), NCHAR(10), N' '), NCHAR(13), N' '), NCHAR(160), N' '))), N'') END AS a1_rent,
+                        NULLIF(LTRIM(RTRIM(REPLACE(REPLACE(REPLACE(REPLACE(
+                            CAST(CASE WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][0-9]%' THEN LTRIM([Opened])
+                                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][0-9][-/.][0-9][0-9][0-9][0-9]%'
+                                    THEN SUBSTRING(LTRIM([Opened]), 7, 4) + '-' + SUBSTRING(LTRIM([Opened]), 4, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
+                                        + SUBSTRING(LTRIM([Opened]), 11, 64)
+                                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][-/.][0-9][0-9][0-9][0-9]%'
+                                    THEN SUBSTRING(LTRIM([Opened]), 6, 4) + '-' + SUBSTRING(LTRIM([Opened]), 4, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
+                                        + SUBSTRING(LTRIM([Opened]), 10, 64)
+                                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][0-9][-/.][0-9][0-9][0-9][0-9]%'
+                                    THEN SUBSTRING(LTRIM([Opened]), 6, 4) + '-' + SUBSTRING(LTRIM([Opened]), 3, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
+                                        + SUBSTRING(LTRIM([Opened]), 10, 64)
+                                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][-/.][0-9][0-9][0-9][0-9]%'
+                                    THEN SUBSTRING(LTRIM([Opened]), 5, 4) + '-' + SUBSTRING(LTRIM([Opened]), 3, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
+                                        + SUBSTRING(LTRIM([Opened]), 9, 64)
+                                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][0-9][-/.][0-9][0-9]%'
+                                    THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 7, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 7, 2) + '-' + SUBSTRING(LTRIM([Opened]), 4, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
+                                        + SUBSTRING(LTRIM([Opened]), 9, 64)
+                                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][0-9][-/.][0-9][-/.][0-9][0-9]%'
+                                    THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 6, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 6, 2) + '-' + SUBSTRING(LTRIM([Opened]), 4, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 2)
+                                        + SUBSTRING(LTRIM([Opened]), 8, 64)
+                                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][0-9][-/.][0-9][0-9]%'
+                                    THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 6, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 6, 2) + '-' + SUBSTRING(LTRIM([Opened]), 3, 2) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
+                                        + SUBSTRING(LTRIM([Opened]), 8, 64)
+                                WHEN LTRIM([Opened]) COLLATE Latin1_General_BIN2 LIKE '[0-9][-/.][0-9][-/.][0-9][0-9]%'
+                                    THEN CASE WHEN SUBSTRING(LTRIM([Opened]), 5, 2) < '50' THEN '20' ELSE '19' END + SUBSTRING(LTRIM([Opened]), 5, 2) + '-' + SUBSTRING(LTRIM([Opened]), 3, 1) + '-' + SUBSTRING(LTRIM([Opened]), 1, 1)
+                                        + SUBSTRING(LTRIM([Opened]), 7, 64)
+                                ELSE LTRIM([Opened]) END AS nvarchar(22)) COLLATE Latin1_General_BIN2,
+                            NCHAR(9), N' '), NCHAR(10), N' '), NCHAR(13), N' '), NCHAR(160), N' '))), N'') AS a2_opened,
+                        0 AS scd_kind
+                    FROM [dbo].[Stage]) AS s) AS s
+            WHERE CASE WHEN s.k1 IS NULL THEN 0 ELSE 1 END = 1
+                AND CASE WHEN ((s.k1 LIKE '%,%'
+                        OR ((s.k1 LIKE '%.%[1-9]%' OR s.k1 LIKE '%[0-9][Ee]-%')
+                            OR (s.k1 NOT LIKE '%[0-9]%'
+                                OR (CASE WHEN s.k1 LIKE '%.%' THEN TRY_CAST(TRY_CAST(s.k1 AS decimal(38,0)) AS int)
+                                        ELSE TRY_CAST(s.k1 AS int) END IS NULL
+                                    AND s.k1 IS NOT NULL))))
+                    OR CAST(CASE WHEN s.k1 LIKE '%.%' THEN TRY_CAST(TRY_CAST(s.k1 AS decimal(38,0)) AS int)
+                        ELSE TRY_CAST(s.k1 AS int) END AS nvarchar(40)) <> s.k1) THEN 0 ELSE 1 END = 1
+                AND CASE WHEN (s.a1_rent LIKE '%,%'
+                    OR (s.a1_rent NOT LIKE '%[0-9]%' OR (TRY_CAST(s.a1_rent AS decimal(9,2)) IS NULL AND s.a1_rent IS NOT NULL))) THEN 0 ELSE 1 END = 1
+                AND CASE WHEN (CASE WHEN ((s.a2_opened LIKE '[0-9][-/.: ][0-9]%' OR s.a2_opened LIKE '[0-9][0-9][-/.: ][0-9]%')
+                        OR s.a2_opened NOT LIKE '%[0-9]%') THEN NULL ELSE TRY_CAST(s.a2_opened AS date) END IS NULL
+                    AND s.a2_opened IS NOT NULL) THEN 0 ELSE 1 END = 1) AS f) AS p) AS n
+ORDER BY n.[ShopNo];
 GO
 
 SELECT COUNT_BIG(*), MIN([ShopKey]), MAX([ShopKey])
 FROM [dbo].[DimShop]
 WHERE [ShopKey] <> -1 AND [ShopKey] > 0;
+GO
+
+SELECT COUNT_BIG(DISTINCT t.[ShopNo])
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
 SELECT TOP (10) LoadId, Kind, Revision, LoadTime, MemberRows, CurrentRows, KeysAbove, LastKey, JournalLayout,
@@ -166,10 +268,9 @@ ORDER BY LoadId DESC;
 GO
 
 INSERT INTO [scd].[JournalView_Shop] (
-    scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [rent_2ae25743], [opened_fab82e94])
-SELECT 1, 2, t.[ShopKey], NULL, t.[ShopNo], t.[Rent], t.[Opened]
-FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
-WHERE t.[ShopKey] <= 1 AND t.[ShopKey] > 0 AND t.[ShopKey] <> -1;
+    scd_load, scd_image, scd_key, [shopno_2e95f265], [rent_2ae25743], [opened_fab82e94])
+SELECT 1, 2, t.[ShopKey], t.[ShopNo], t.[Rent], t.[Opened]
+FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t;
 GO
 
 INSERT INTO scd.LoadsView (
@@ -180,7 +281,4 @@ INSERT INTO scd.LoadsView (
 VALUES (1, 1, N'load', 1, CAST('2026-01-02' AS datetime2(7)), CAST('2026-06-01' AS datetime2(7)),
     SUSER_SNAME(), @RunID, @TaskID, 1, 0, 0, 0, 1, 1, 1, 0, 1, N'f1bf49c9', NULL, NULL, NULL,
     N'----------------------------------------', 0, NULL, 0, 0, 2, NULL, @scd_milliseconds, @scd_steps);
-GO
-
-DROP TABLE #scd_rows;
 GO

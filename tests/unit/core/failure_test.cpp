@@ -100,6 +100,7 @@ TEST_CASE("a member that leaves the source between narrowing and capture is an e
     warehouse.call("DefineDimension", shop);
     warehouse.call("LoadShop", "@AsOf = '2026-01-01'");
     warehouse.execute(next_day, {});
+    warehouse.execute("INSERT INTO dbo.Src VALUES (1, 'a', 'Rome')", {});  // so that it is planned by member
     warehouse.before = [](std::string& sql) {
         sql = replace_all(sql, "AS narrowed;", "AS narrowed; DELETE FROM dbo.Src WHERE Id = 1;");
     };
@@ -115,11 +116,19 @@ TEST_CASE("a member that the first read of the source misses is not closed") {
     warehouse.poses_as = warehouse.dialect();
     warehouse.poses_as->scans_can_miss_rows = true;
     bool was_held_still = false;
-    warehouse.before = [&](std::string& sql) {
-        was_held_still = was_held_still || sql.find("[dbo].[Src] WITH (TABLOCK)") != std::string::npos;
-        sql = replace_all(sql, "AS narrowed;",
-                          "AS narrowed; INSERT INTO dbo.Src VALUES (1, 'a', 'Oslo'), (2, 'b', 'Chur');");
+    warehouse.on_statement = [&](std::string_view sql) {
+        was_held_still = was_held_still || sql.find("[dbo].[Src] WITH (TABLOCK)") != std::string_view::npos;
     };
+    const std::string missed_rows = "INSERT INTO dbo.Src VALUES (1, 'a', 'Oslo'), (2, 'b', 'Chur')";
+    // A preview plans by member.
+    warehouse.before = [&](std::string& sql) {
+        sql = replace_all(sql, "AS narrowed;", "AS narrowed;" + missed_rows + ";");
+    };
+    CHECK(join(warehouse.call("LoadShop", "@AsOf = '2026-01-02', @Execute = 'N'").outputs, "|", to_text) ==
+          "0|1|2|0|4|2");
+    CHECK(std::exchange(was_held_still, false));
+
+    warehouse.meddle("SELECT f.scd_shape", missed_rows);
     CHECK(join(warehouse.call("LoadShop", "@AsOf = '2026-01-02'").outputs, "|", to_text) == "0|1|2|0|4|2");
     CHECK(warehouse.dump("SELECT Id, City FROM dbo.Dim AS d JOIN dbo.Control AS c ON c.SK = d.SK WHERE Ends IS NULL") ==
           "1|Oslo\n2|Chur");
@@ -161,11 +170,8 @@ TEST_CASE("a hand edit during a load under a watermark is found by the next load
                    "@BusinessKey = 'Id', @Type1 = 'Name', @Watermark = 'Mark'");
     warehouse.call("LoadShop", "");
     warehouse.execute("UPDATE dbo.Src SET Name = 'B', Mark = 3 WHERE Id = 2", {});
-    warehouse.before = [](std::string& sql) {
-        sql = replace_all(sql, "AS narrowed;", "AS narrowed; UPDATE dbo.Dim SET Name = 'edited' WHERE Id = 1;");
-    };
+    warehouse.meddle("SELECT f.scd_shape", "UPDATE dbo.Dim SET Name = 'edited' WHERE Id = 1");
     warehouse.call("LoadShop", "");
-    warehouse.before = [](std::string& /*sql*/) {};
     CHECK(warehouse.dump("SELECT Name FROM dbo.Dim") == "B\nedited");
     warehouse.call("LoadShop", "");
     CHECK(warehouse.dump("SELECT Name FROM dbo.Dim") == "B\na");

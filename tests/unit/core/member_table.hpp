@@ -39,6 +39,9 @@ public:
     explicit Dice(unsigned seed) : engine_(seed) {}
     int roll(int low, int high) { return low + static_cast<int>(engine_() % static_cast<unsigned>(high - low + 1)); }
     bool one_in(int chances) { return roll(1, chances) == 1; }
+    const char* pick(std::initializer_list<const char*> choices) {
+        return choices.begin()[roll(0, static_cast<int>(choices.size()) - 1)];
+    }
     Attributes attributes() { return {roll(1, 3), roll(1, 3), roll(1, 3), roll(1, 3), roll(1, 99)}; }
     template <typename Item>
     void shuffle(std::vector<Item>& items) {

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <random>
+#include <utility>
 
 #include "scd_core/definition/syntax.hpp"
 #include "scd_core/embedded/embedded_warehouse.hpp"
@@ -61,6 +62,15 @@ public:
         real_->query(query, {}, [&](const Row& row) { lines.push_back(join(row, "|", to_text)); });
         std::sort(lines.begin(), lines.end());
         return join(lines, "\n");
+    }
+
+    // Runs `change` once, just before the next statement that starts with `moment`.
+    void meddle(const std::string& moment, const std::string& change) {
+        before = [=, is_done = false](std::string& sql) mutable {
+            if (sql.starts_with(moment) && !std::exchange(is_done, true)) {
+                sql = change + "; " + sql;
+            }
+        };
     }
 
     std::function<void(std::string& sql)> before = [](std::string& /*sql*/) {};

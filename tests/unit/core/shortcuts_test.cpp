@@ -22,19 +22,15 @@ constexpr Way ways[] = {{"General", {false, false, false, false}},
                         {"Shaped", {false, true, false}},
                         {"Compared", {false, false, true}}};
 
-const char* pick(Dice& dice, std::initializer_list<const char*> choices) {
-    return choices.begin()[dice.roll(0, static_cast<int>(choices.size()) - 1)];
-}
-
 std::string random_settings(Dice& dice) {
-    std::string settings = pick(dice, {"", ", @Deletes = 'CLOSE'", ", @Deletes = 'TOMBSTONE', @DeletedFlag = 'Gone'"});
+    std::string settings = dice.pick({"", ", @Deletes = 'CLOSE'", ", @Deletes = 'TOMBSTONE', @DeletedFlag = 'Gone'"});
     for (const char* setting : {"@Type1 = 'Phone'", "@Type1Current = 'Mood'", "@CurrentFlag = 'Latest'",
                                 "@VersionNumber = 'Number'", "@DurableKey = 'Durable'", "@InferredFlag = 'Guessed'",
                                 "@EndDate = 'INCLUSIVE'", "@OpenEnd = '9999-12-31'", "@FirstValidFrom = '1900-01-01'",
                                 "@ChangeTime = 'At'", "@Watermark = 'Mark'", "@Map = 'City = LEFT(City, 4)'"}) {
         settings += dice.one_in(2) ? fmt::format(", {}", setting) : "";
     }
-    return settings + pick(dice, {"", "", "", ", @Type0 = 'Born'", ", @Type3 = 'OldCity = City'"});
+    return settings + dice.pick({"", "", "", ", @Type0 = 'Born'", ", @Type3 = 'OldCity = City'"});
 }
 
 // A row keeps its mark until it changes, as a watermark requires.
@@ -46,16 +42,16 @@ std::string random_change(Dice& dice, int today) {
     }
     const std::string insert =
         fmt::format("INSERT INTO dbo.Src VALUES ({}, {}, {}, {}, {}, {}, '2026-01-{:02}', {});", member,
-                    pick(dice, {"'Oslo'", "'oslo'", "'Oslo '", "'Bern'", "NULL"}),
-                    pick(dice, {"'1'", "'1'", "' 1.0'", "''", "'2'"}), pick(dice, {"'a'", "'a'", "'A'", "NULL"}),
+                    dice.pick({"'Oslo'", "'oslo'", "'Oslo '", "'Bern'", "NULL"}),
+                    dice.pick({"'1'", "'1'", "' 1.0'", "''", "'2'"}), dice.pick({"'a'", "'a'", "'A'", "NULL"}),
                     dice.roll(1, 2), dice.roll(1, 2), dice.one_in(2) ? 1 : dice.roll(1, today), today);
     return remove + insert + (dice.one_in(20) ? insert : "");
 }
 
 std::string random_edit_by_hand(Dice& dice) {
     return fmt::format("UPDATE dbo.$ SET {} WHERE SK % 4 = {}",
-                       pick(dice, {"Phone = 'hand'", "City = 'hand'", "Mood = 9", "Number = NULL", "Durable = NULL",
-                                   "Guessed = 1", "Gone = 1"}),
+                       dice.pick({"Phone = 'hand'", "City = 'hand'", "Mood = 9", "Number = NULL", "Durable = NULL",
+                                  "Guessed = 1", "Gone = 1"}),
                        dice.roll(0, 3));
 }
 
@@ -64,7 +60,7 @@ std::string random_event(Dice& dice, int today, int number) {
     const Instant time = day(std::max(0, today - (dice.one_in(6) ? dice.roll(0, 9) : dice.roll(0, 1)))) +
                          std::chrono::hours(12 * dice.roll(0, 1));
     return fmt::format("INSERT INTO dbo.Src VALUES ({}, {}, {}, {}, {}, {}, '{}', {});", number,
-                       pick(dice, {"'Oslo'", "'Oslo'", "'Oslo'", "'Bern'", "NULL"}), dice.one_in(8) ? 2 : 1,
+                       dice.pick({"'Oslo'", "'Oslo'", "'Oslo'", "'Bern'", "NULL"}), dice.one_in(8) ? 2 : 1,
                        dice.one_in(6) ? "'b'" : "'a'", dice.roll(1, 2), dice.roll(1, 2), format_timestamp({time}),
                        dice.one_in(7) ? 1 : 0);
 }
@@ -143,7 +139,7 @@ TEST_CASE("a feed that is read from its horizons gives the rows of one that is r
     for (unsigned seed = 0; seed < 12; ++seed) {
         Dice dice(seed);
         std::string settings = ", @SourceKind = 'FEED', @ChangeTime = 'At', @DeleteWhen = 'Mark = 1'";
-        settings += pick(dice, {"", ", @Deletes = 'CLOSE'", ", @Deletes = 'TOMBSTONE', @DeletedFlag = 'Gone'"});
+        settings += dice.pick({"", ", @Deletes = 'CLOSE'", ", @Deletes = 'TOMBSTONE', @DeletedFlag = 'Gone'"});
         for (const char* setting : {"@Type1 = 'Phone'", "@Type1Current = 'Mood'", "@Type0 = 'Born'",
                                     "@Type3 = 'OldCity = City'", "@VersionNumber = 'Number'", "@DurableKey = 'Durable'",
                                     "@EndDate = 'INCLUSIVE'", "@FirstValidFrom = '1900-01-01'"}) {
