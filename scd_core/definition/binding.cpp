@@ -145,19 +145,20 @@ Policy Binding::policy() const {
     return policy;
 }
 
-Sql Binding::versions() const {
+Sql Binding::versions(const Sql& hint) const {
     const Sql all = target.has_column_set()
                         ? sql::list(target.columns, [](const Column& each) { return sql::name(each.name); })
                         : "*";
     if (!identity.exists()) {
-        return target.has_column_set() ? sql::subquery("SELECT " + all + " FROM " + target.name) : target.name;
+        return target.has_column_set() || !hint.empty() ? sql::subquery("SELECT " + all + " FROM " + target.name + hint)
+                                                        : target.name;
     }
     const Sql id = identity.in("d");
     const Sql is_member =
         identity.column.nullable ? sql::any_of({identity.is_ordinary(id), id + " IS NULL"}) : identity.is_ordinary(id);
     if (!control) {
-        return Sql("(SELECT {all} FROM {target} AS d WHERE {is_member})",
-                   {{"all", all}, {"target", target.name}, {"is_member", is_member}});
+        return Sql("(SELECT {all} FROM {target} AS d{hint} WHERE {is_member})",
+                   {{"all", all}, {"hint", hint}, {"target", target.name}, {"is_member", is_member}});
     }
     SqlList columns{id, sql::as(identity.in("c"), "scd_control_key")};
     if (const TableColumn* rowversion = control->rowversion_column()) {
@@ -171,11 +172,12 @@ Sql Binding::versions() const {
     }
     return Sql(R"(
         (SELECT {columns}
-            FROM {target} AS d
-            LEFT JOIN {control} AS c ON {control_id} = {id}
+            FROM {target} AS d{hint}
+            LEFT JOIN {control} AS c{hint} ON {control_id} = {id}
             WHERE {is_member}))",
                {{"columns", sql::list(columns)},
                 {"target", target.name},
+                {"hint", hint},
                 {"control", control->name},
                 {"control_id", identity.in("c")},
                 {"id", id},

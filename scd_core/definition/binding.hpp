@@ -66,7 +66,7 @@ struct Binding {
     [[nodiscard]] Policy policy() const;
 
     // A derived table of every row but the special ones, with the control table's fields.
-    [[nodiscard]] Sql versions() const;
+    [[nodiscard]] Sql versions(const Sql& hint = {}) const;
     // The rest is about one row of that.
     [[nodiscard]] Sql is_open(const Sql& alias) const;
     [[nodiscard]] Sql is_flagged(const Sql& alias) const;

@@ -61,7 +61,7 @@ private:
 
     void require_still_source(bool is_as_planned) const {
         if (plan_.reads_source && !is_as_planned) {
-            fail("The source changed during the load. Run the load again when the source is complete.");
+            throw SourceChanged();
         }
     }
 
@@ -166,15 +166,6 @@ private:
         return values;
     }
 
-    [[nodiscard]] bool is_held(const OutsideField& field) const {
-        return plan_.follows_rows && plan_.held.contains(field.exposed);
-    }
-
-    // Not the field's own, so that the names in a computed field's expression stay unambiguous.
-    [[nodiscard]] Sql carried_name(const OutsideField& field) const {
-        return sql::numbered("scd_carried", static_cast<size_t>(&field - outside_.data()) + 1);
-    }
-
     // A derived table of the new rows under the target's own column names, for computed fields to read.
     [[nodiscard]] Sql new_rows() const {
         const Sql values = sql::list(inserted_values(),
@@ -182,10 +173,7 @@ private:
         const Sql before = binding_.identity.is_numbered ? "p.scd_key"
                            : plan_.follows_rows          ? "p.scd_key_after AS scd_key"
                                                          : "";
-        const Sql held = sql::list(outside_, [&](const OutsideField& field) {
-            return is_held(field) ? sql::as(plan_.held.at(field.exposed), carried_name(field)) : Sql();
-        });
-        return sql::as(sql::subquery(select(sql::list({"p.scd_order", before, values, held, sql::list(stand_ins())}),
+        return sql::as(sql::subquery(select(sql::list({"p.scd_order", before, values, sql::list(stand_ins())}),
                                             plan_.inserted_rows)),
                        "n");
     }
@@ -200,15 +188,17 @@ private:
     }
 
     // Adds the outside columns that a new row takes from the version before, and returns the join that they need.
+    // That version shows them under other names, so that those in a computed field's expression stay unambiguous.
     Sql carry_outside_columns(const Table& table, sql::Settings& columns) const {
         SqlList carried;
         for (const OutsideField& field : outside_) {
             if (plan_.follows_rows && &binding_.table_of(field) == &table && field.is_carried()) {
-                carried.push_back(sql::only_if(!is_held(field), sql::as(field.quoted(), carried_name(field))));
-                columns.push_back({field.quoted(), (is_held(field) ? "n." : "o.") + carried_name(field)});
+                const Sql name = sql::numbered("scd_carried", carried.size() + 1);
+                carried.push_back(sql::as(field.quoted(), name));
+                columns.push_back({field.quoted(), "o." + name});
             }
         }
-        if (sql::list(carried).empty()) {
+        if (carried.empty()) {
             return {};
         }
         SqlList is_row_before{"o.scd_before = n.scd_key"};
@@ -245,7 +235,7 @@ private:
         }
         const Sql version_before = carry_outside_columns(table, columns);
         int64_t stored = 0;
-        with_table_lock(plan_.is_first && binding_.dialect.logs_minimally, [&](const Sql& hint) {
+        with_table_lock(Lock::WholeTable, plan_.is_first && binding_.dialect.logs_minimally, [&](const Sql& hint) {
             stored = session_.execute(
                 sql::insert_rows(Sql(table.name) + hint, columns, sql::lines({new_rows(), version_before, tail})));
         });

@@ -6,6 +6,11 @@
 
 namespace scd {
 
+// A plan that reads the source itself has found other rows there than were checked.
+struct SourceChanged : Error {
+    SourceChanged() : Error("The source changed during the load. Run the load again when the source is complete.") {}
+};
+
 // Runs a plan as a fixed handful of statements, and checks their row counts against it.
 KeyRange apply(Session& session, const Reading& reading, const Plan& plan, const Log& log, int64_t load_id);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scd_core/pipeline/changes.hpp"
+#include "scd_core/pipeline/first_members.hpp"
 #include "scd_core/pipeline/irregular.hpp"
 #include "scd_core/pipeline/shape_answer.hpp"
 
@@ -43,10 +45,13 @@ public:
                   .remembered = rows_of(with(&ShapeAnswer::remembered)),
                   .reads_source = found_.is_source,
                   .last_issued = last_issued};
+        const auto is_key_slot = [&](const Sql& column) {
+            return std::ranges::find(binding_.key, column, &Input::slot) != binding_.key.end();
+        };
         SqlList held;
         for (const auto& [field, column] : found_.held) {
             plan.held[field] = "p." + column;
-            held.push_back("f." + column);
+            held.push_back(sql::only_if(!is_key_slot(column), "f." + column));
         }
         SqlList values;
         for (const Input* input : binding_.inputs()) {
@@ -65,7 +70,7 @@ public:
         plan.inserted_rows =
             relation(&ShapeAnswer::insert,
                      {"f.scd_key", sql::only_if(!binding_.identity.is_numbered, "f.scd_key AS scd_key_after"),
-                      "ROW_NUMBER() OVER (ORDER BY " + key + ") AS scd_order", sql::list(values), sql::list(held)});
+                      "ROW_NUMBER() OVER (ORDER BY " + key + ") AS scd_order", sql::list(values)});
         plan.remembered_rows = relation(&ShapeAnswer::remembered, {key});
         plan.insert_order = sql::list(binding_.key.in("n"));
         for (const ShapeAnswer& each : with(&ShapeAnswer::insert)) {

@@ -136,7 +136,7 @@ private:
             return;
         }
         // SELECT INTO may run in parallel, but its table ends with the batch.
-        with_table_lock(deletes() && binding_.dialect.scans_can_miss_rows, [&](const Sql& hint) {
+        with_table_lock(Lock::WholeTable, deletes() && binding_.dialect.scans_can_miss_rows, [&](const Sql& hint) {
             session_.execute(Sql(R"(
                 SELECT * INTO #scd_keys
                 FROM (

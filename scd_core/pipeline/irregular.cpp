@@ -37,17 +37,21 @@ Sql present_after_all(const Reading& reading, const Sql& hint) {
                 {"is_same_member", are_equal(reading.binding.key.slots_in("f"), reading.converted_key())}});
 }
 
-// One row for each member. It has a scd_key only if one row of an answered shape names its current version.
-Sql found_members(const Binding& binding, const std::vector<ShapeCount>& answered) {
-    const Sql is_own = "scd_shape <> " + Sql(closed_version_shape);
-    const Sql is_answered = is_own + " AND scd_shape IN " + sql::subquery(sql::list(answered, &ShapeCount::shape));
-    SqlList columns{binding.key.slots(), "MAX(scd_start) AS scd_start",
-                    Sql("CASE WHEN {own_rows} = 1 THEN MAX(CASE WHEN {is_answered} THEN scd_key END) END AS scd_key",
-                        {{"own_rows", sql::count_if(is_own)}, {"is_answered", is_answered}})};
-    for (const RoleField& number : binding.numbers()) {
-        columns.push_back(sql::as(sql::call("MAX", {number.spec.plan_column}), number.spec.plan_column));
-    }
-    return sql::subquery(select(sql::list(columns), found_table).add_line("GROUP BY " + binding.key.slots()));
+// Of the found row aliased f.
+Sql speaks_for_member(const std::vector<ShapeCount>& answered) {
+    return Sql("f.scd_shape <> {closed} AND f.scd_shape IN ({answered})",
+               {{"closed", closed_version_shape}, {"answered", sql::list(answered, &ShapeCount::shape)}});
+}
+
+// Apart from the rows of its closed versions, a member must have been found once, and in an answered shape.
+Sql not_found_once(const Binding& binding, const std::vector<ShapeCount>& answered) {
+    return Sql(
+        R"(
+        SELECT {slots}
+        FROM #scd_found AS f
+        GROUP BY {slots}
+        HAVING SUM(CASE WHEN {speaks} THEN 1 WHEN f.scd_shape = {closed} THEN 0 ELSE 2 END) <> 1)",
+        {{"slots", binding.key.slots()}, {"speaks", speaks_for_member(answered)}, {"closed", closed_version_shape}});
 }
 
 // Of a closed version, aliased h: it lasts, and ends before the next one starts.
@@ -65,7 +69,7 @@ Sql is_in_sequence(const Binding& binding) {
 }
 
 // The planner would mend such a history, number it again, or refuse it.
-Sql with_untidy_history(const Binding& binding, const std::vector<ShapeCount>& answered) {
+Sql with_untidy_history(const Binding& binding) {
     const Sql id = binding.id_of("t");
     const Sql is_own = id + " = f.scd_key";
     SqlList is_sound{"f.scd_key IS NOT NULL", id + " IS NOT NULL",
@@ -84,30 +88,31 @@ Sql with_untidy_history(const Binding& binding, const std::vector<ShapeCount>& a
     // Most members have only their current version, which then need not be sorted.
     const bool skips_own = has_sure_ids && binding.numbers().empty();
     const Sql start = start_of_version(binding);
-    return Sql(R"(
+    return Sql(
+        R"(
         SELECT {slots}
         FROM (SELECT {key}, {start} AS starts, {end} AS ends,
                 COALESCE({next_start}, f.scd_start) AS next_start,
                 {is_own} AS is_own,
                 {is_sound} AS is_sound
-            FROM {members} AS f
+            FROM #scd_found AS f
             JOIN {versions} AS t ON {is_same_member}
-            {others}) AS h
+            WHERE {is_wanted}) AS h
         WHERE {is_untidy})",
-               {{"slots", binding.key.slots()},
-                {"key", sql::list(binding.key.slots_in("f"))},
-                {"start", start},
-                {"end", binding.plain_time(ValidTo, "t")},
-                {"next_start", binding.along_member(sql::call("LEAD", {start}))},
-                {"is_own", sql::choose(is_own, 1, 0)},
-                {"is_sound", sql::choose(sql::all_of(is_sound), 1, 0)},
-                {"members", found_members(binding, answered)},
-                {"versions", binding.versions()},
-                {"is_same_member", are_equal(binding.key.in("t"), binding.key.slots_in("f"))},
-                {"others", sql::only_if(skips_own, sql::where(sql::is_not(is_own)))},
-                {"is_untidy",
-                 sql::is_not(sql::all_of(
-                     {"h.is_sound = 1", sql::any_of({"h.is_own = 1", sql::subquery(is_in_sequence(binding))})}))}});
+        {{"slots", binding.key.slots()},
+         {"key", sql::list(binding.key.slots_in("f"))},
+         {"start", start},
+         {"end", binding.plain_time(ValidTo, "t")},
+         {"next_start", binding.along_member(sql::call("LEAD", {start}))},
+         {"is_own", sql::choose(is_own, 1, 0)},
+         {"is_sound", sql::choose(sql::all_of(is_sound), 1, 0)},
+         {"versions", binding.versions()},
+         {"is_same_member", are_equal(binding.key.in("t"), binding.key.slots_in("f"))},
+         {"is_wanted",
+          sql::is_not(sql::any_of({"f.scd_shape = " + Sql(closed_version_shape), sql::only_if(skips_own, is_own)}))},
+         {"is_untidy",
+          sql::is_not(sql::all_of(
+              {"h.is_sound = 1", sql::any_of({"h.is_own = 1", sql::subquery(is_in_sequence(binding))})}))}});
 }
 
 // Such a time is the true start of the current version. The first test leaves few rows to join; it is a CASE since the
@@ -142,24 +147,23 @@ int64_t mark_irregular_members(Session& session, const Reading& reading, const P
     const auto some_have = [&](Trait trait) {
         return std::ranges::any_of(answered, [&](const ShapeCount& each) { return each.has(trait); });
     };
-    int64_t marked = 0;
-    with_table_lock(some_have(IsAbsent) && binding.dialect.scans_can_miss_rows, [&](const Sql& hint) {
-        const Sql members = sql::lines(
-            {repeated_in_source(reading), sql::only_if(some_have(IsAbsent), present_after_all(reading, hint)),
-             sql::only_if(has_versions, with_untidy_history(binding, answered)),
-             sql::only_if(some_have(HasVersion) && binding.remembers_starts(),
-                          with_late_memory(reading, policy, answered))},
-            "UNION");
-        marked = session.execute(sql::update_rows(
-            "o", {{"scd_shape", irregular_shape}},
-            Sql(R"(
-                                                      #scd_found AS o
-                                                      JOIN (
-                                                          {members}) AS odd ON {is_same_member})",
-                {{"members", members},
-                 {"is_same_member", are_equal(binding.key.slots_in("odd"), binding.key.slots_in("o"))}})));
+    session.create_temporary("#scd_irregular", binding.key.slot_declarations());
+    int64_t members = 0;
+    with_table_lock(Lock::WholeTable, some_have(IsAbsent) && binding.dialect.scans_can_miss_rows, [&](const Sql& hint) {
+        const SqlList searches{not_found_once(binding, answered),
+                               sql::only_if(has_versions, repeated_in_source(reading)),
+                               sql::only_if(some_have(IsAbsent), present_after_all(reading, hint)),
+                               sql::only_if(has_versions, with_untidy_history(binding)),
+                               sql::only_if(some_have(HasVersion) && binding.remembers_starts(),
+                                            with_late_memory(reading, policy, answered))};
+        members = session.execute(sql::lines({"INSERT INTO #scd_irregular", sql::lines(searches, "UNION")}));
     });
-    return marked;
+    if (members > 0) {
+        const Sql is_same_member = are_equal(binding.key.slots_in("i"), binding.key.slots_in("f"));
+        session.execute(sql::update_rows("f", {{"scd_shape", irregular_shape}},
+                                         "#scd_found AS f JOIN #scd_irregular AS i ON " + is_same_member));
+    }
+    return members;
 }
 
 }  // namespace scd

@@ -23,8 +23,6 @@ constexpr const char* memory_order = "m.scd_load, m.scd_kind DESC";
 // No rank is 0.
 constexpr Values all_nulls{.row = row_of_nulls, .label = 0};
 
-Sql sum_of(const SqlList& terms) { return Sql::join(terms, "", "+ "); }
-
 Sql rank_of(const std::vector<const Mapped*>& inputs, bool marks_nulls) {
     const Sql order =
         sql::list(inputs, [](const Input* input) { return sql::list(sql::exact_order(input->captured("r"))); });
@@ -72,7 +70,7 @@ std::vector<MemberReader::VersionColumn> MemberReader::version_columns(const Sql
         flags.push_back(sql::choose(has_bad_day, BadDay, 0));
     }
     flags.push_back(more_flags);
-    columns.push_back({"scd_flags", sum_of(flags), &stored_.flags});
+    columns.push_back({"scd_flags", sql::sum_of(flags), &stored_.flags});
     return columns;
 }
 
@@ -160,7 +158,7 @@ void MemberReader::by_comparison(Recall recall, const MemberConsumer& consume) {
     int64_t kind = 0;
     std::optional<Instant> time;
     SelectList columns{{"r.scd_kind", &kind}, {"r.scd_time", &time}};
-    for (const VersionColumn& column : version_columns(sum_of(differences))) {
+    for (const VersionColumn& column : version_columns(sql::sum_of(differences))) {
         columns.add(column.of_version, column.destination);
     }
     std::optional<int64_t> remembered_kind;
@@ -205,13 +203,13 @@ void MemberReader::by_comparison(Recall recall, const MemberConsumer& consume) {
 }
 
 int64_t MemberReader::add_versions(int64_t rows, const Sql& is_wanted) {
-    const Sql place = !horizons_
-                          ? Sql()
-                          : sum_of({sql::choose(horizons_->starts("="), AtHorizon, 0),
-                                    sql::choose(sql::any_of({horizons_->starts("<"),
-                                                             sql::subquery("h.scd_member > 0 AND " +
-                                                                           binding_[ValidFrom]->in("t") + " IS NULL")}),
-                                                Settled, 0)});
+    const Sql place =
+        !horizons_ ? Sql()
+                   : sql::sum_of({sql::choose(horizons_->starts("="), AtHorizon, 0),
+                                  sql::choose(sql::any_of({horizons_->starts("<"),
+                                                           sql::subquery("h.scd_member > 0 AND " +
+                                                                         binding_[ValidFrom]->in("t") + " IS NULL")}),
+                                              Settled, 0)});
     sql::Settings columns{{"scd_row", rows + Sql(" + ROW_NUMBER() OVER (ORDER BY r.scd_member)")},
                           {"scd_member", "r.scd_member"},
                           {"scd_part", Part::Version}};

@@ -51,7 +51,7 @@ struct Plan {
 
     std::vector<PlannedValue> inputs;  // in the order of Binding::inputs
     std::vector<PlannedValue> previous;
-    // By field, what the row that is closed or followed holds, if the relations have that. It saves a join.
+    // By field, what a closed row holds, if closed_rows has that. It saves a join.
     std::map<std::string, Sql> held;
 
     [[nodiscard]] bool is_empty() const { return closes + rewrites + inserts + remembered == 0; }

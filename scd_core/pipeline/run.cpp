@@ -47,11 +47,10 @@ void journal_closes(const Journal& journal, const Plan& plan) {
     const Binding& binding = journal.binding;
     if (plan.held.empty()) {
         journal.copy_closes(
-            binding.key.in("t"), [](const Field& field) { return field.in("t"); },
+            [](const Field& field) { return field.in("t"); },
             sql::lines({sql::as(binding.versions(), "t"), select_by(binding, plan.closes_by_key(binding))}));
     } else {
-        journal.copy_closes(
-            binding.key.slots_in("p"), [&](const Field& field) { return plan.held.at(field.name); }, plan.closed_rows);
+        journal.copy_closes([&](const Field& field) { return plan.held.at(field.name); }, plan.closed_rows);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "scd_core/pipeline/seal.hpp"
 
 #include "scd_core/pipeline/apply.hpp"
+#include "scd_core/session/table_lock.hpp"
 #include "scd_core/values/text.hpp"
 
 namespace scd {
@@ -61,7 +62,9 @@ void Seal::take_out(const Plan& plan) {
     if (plan.rewrites > 0) {
         selections.push_back(select_by(binding_, plan.rewrites_by_key(binding_)));
     }
-    add(selections, -1);
+    // An edit that is not yet committed would otherwise pass for part of the load's own write.
+    with_table_lock(Lock::RowsForUpdate, binding_.dialect.has_lock_hints,
+                    [&](const Sql& hint) { add(selections, -1, hint); });
 }
 
 void Seal::put_in(const Plan& plan, const KeyRange& inserted) {
@@ -75,13 +78,13 @@ void Seal::put_in(const Plan& plan, const KeyRange& inserted) {
     add(selections, 1);
 }
 
-void Seal::add(const SqlList& selections, int sign) {
+void Seal::add(const SqlList& selections, int sign, const Sql& hint) {
     if (selections.empty()) {
         return;
     }
     const SqlList writes = sql::each(selections, [&](const Sql& selection) {
         return select(sql::as(latest_write(binding_), "scd_write"),
-                      sql::lines({sql::as(binding_.versions(), "t"), selection}));
+                      sql::lines({sql::as(binding_.versions(hint), "t"), selection}));
     });
     int64_t rows = 0;
     int64_t sum = 0;

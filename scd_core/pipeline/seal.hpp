@@ -23,9 +23,8 @@ public:
     void put_in(const Plan& plan, const KeyRange& inserted);
 
 private:
-    // Adds the versions, aliased t, that each selection's joins and conditions pick; or with a sign of -1, takes them
-    // out.
-    void add(const SqlList& selections, int sign);
+    // Adds the versions, aliased t, that each selection's joins and conditions pick. A sign of -1 takes them out.
+    void add(const SqlList& selections, int sign, const Sql& hint = {});
 
     Session& session_;
     const Binding& binding_;

@@ -45,12 +45,21 @@ struct Found {
 
 inline constexpr const char* found_table = "#scd_found";
 
-// Fills that table in one join. `watermark` is as in narrowing.
-Found find_changes(Session& session, const Reading& reading, Clock& clock, const Policy& policy,
-                   const Value& watermark);
+// A column of the found rows.
+struct FoundColumn {
+    Sql name;
+    TableColumn like;
+    Sql value;
+};
 
-// The same for a dimension without versions. A table of sound rows that have one shape is not copied.
-Found find_first_members(Session& session, const Reading& reading, Clock& clock);
+// The columns that come from a source row, which is aliased s and read as Reading::rows are. The first is the shape.
+// `of_version` is the sum of the traits that need no source row. `first_cases` give other shapes, and the first of them
+// comes before the checks of the row.
+std::vector<FoundColumn> source_columns(const Reading& reading, Clock& clock, const Sql& of_version, const Sql& start,
+                                        const SqlList& first_cases);
+TableColumn id_column(const Binding& binding);
+sql::Settings values_of(const std::vector<FoundColumn>& columns);
+void create_found_table(Session& session, const std::vector<FoundColumn>& columns);
 
 std::vector<ShapeCount> count_shapes(Session& session, const Sql& rows);
 

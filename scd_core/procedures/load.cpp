@@ -164,11 +164,12 @@ private:
     }
 
     [[nodiscard]] bool plans_shapes(const Extent& extent) const {
-        return definition_.is_snapshot() && !run_.entry.restates && !violations_.numbers_members() &&
+        return definition_.is_snapshot() && !run_.entry.restates && !violations_.plans_by_member() &&
                !(extent.has_versions && may_meet_format_1_values()) && run_.can_plan_shapes(reading_, extent);
     }
 
     const Plan& capture_and_plan() {
+        violations_.begin_load();
         const Value since = trusted_mark();
         const bool is_empty = !has_versions(session_, binding_);
         if (LogSummary& history = run_.history;

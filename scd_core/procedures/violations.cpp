@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "scd_core/definition/versions.hpp"
+#include "scd_core/pipeline/apply.hpp"
 
 namespace scd {
 namespace {
@@ -24,7 +25,7 @@ Report Violations::transact(Session& session, bool commits, const std::function<
             if (try_.violation.empty() || !session.can_try_again()) {
                 throw;
             }
-            if (!std::exchange(numbers_members_, true)) {
+            if (!std::exchange(plans_by_member_, true)) {
                 continue;
             }
             // Each search costs several loads.
@@ -44,6 +45,11 @@ Report Violations::transact(Session& session, bool commits, const std::function<
                 throw;
             }
             violators_.push_back(std::move(*found));
+        } catch (const Error& error) {
+            if (!try_.has_source_changed || ends_the_call(error) || !session.can_try_again()) {
+                throw;
+            }
+            plans_by_member_ = true;
         }
     }
 }
@@ -90,7 +96,7 @@ std::optional<Violations::Violator> Violations::find_last_of_pair(const Search& 
 }
 
 void Violations::set_aside(Session& session, const BusinessKey& key, Captured& captured) {
-    try_ = {try_.load + 1, captured.rows};
+    try_.rows = captured.rows;
     for (const Violator& violator : violators_) {
         if (violator.load == try_.load &&
             session.execute("DELETE r FROM #scd_rows AS r WHERE " +
@@ -119,6 +125,9 @@ void Violations::set_aside(Session& session, const BusinessKey& key, Captured& c
 void Violations::watch(const std::function<void()>& write) {
     try {
         write();
+    } catch (const SourceChanged&) {
+        try_.has_source_changed = true;
+        throw;
     } catch (const WarehouseError& error) {
         if (!try_.is_written && std::ranges::find(violation_errors, error.number) != violation_errors.end()) {
             try_.number = error.number;

@@ -16,8 +16,9 @@ public:
     // As Session::transact. Each load in `work` calls the others, in this order.
     Report transact(Session& session, bool commits, const std::function<Report()>& work);
 
-    // The search needs every member's number, so after a violation none may be planned by shape.
-    [[nodiscard]] bool numbers_members() const { return numbers_members_; }
+    void begin_load() { try_ = {try_.load + 1}; }
+    // Once a try has failed: the search needs every member's number, and a source that changes needs copying.
+    [[nodiscard]] bool plans_by_member() const { return plans_by_member_; }
     // Takes out of #scd_rows the members that are known to violate one, and those that this try leaves out.
     void set_aside(Session& session, const BusinessKey& key, Captured& captured);
     void watch(const std::function<void()>& write);
@@ -43,6 +44,7 @@ private:
         int64_t rows = 0;
         Row last_key;
         bool is_written = false;
+        bool has_source_changed = false;
         int number = 0;  // of the violation
         std::string violation;
     };
@@ -58,7 +60,7 @@ private:
     std::optional<Violator> find_among(const Search& search, const Probe& members);
     std::optional<Violator> find_last_of_pair(const Search& search, const Probe& members);
 
-    bool numbers_members_ = false;
+    bool plans_by_member_ = false;
     std::vector<Violator> violators_;
     std::optional<Probe> probe_;
     Try try_;

@@ -15,6 +15,7 @@ Dialect Dialect::fabric() {
             .has_nvarchar_columns = false,
             .has_savepoints = false,
             .has_application_locks = false,
+            .has_lock_hints = false,
             .has_bulk_copy = false,
             .has_session_options = false,
             .has_rising_identity = false,
@@ -29,6 +30,7 @@ Dialect Dialect::fabric() {
 
 Dialect Dialect::embedded() {
     return {.has_logins = false,
+            .has_lock_hints = false,
             .has_functions = false,
             .scans_can_miss_rows = false,
             .views_can_go_stale = false,

@@ -13,7 +13,8 @@ struct Dialect {
     bool has_nvarchar_columns = true;   // without them, varchar is UTF-8
     bool has_savepoints = true;         // and nested transactions
     bool has_application_locks = true;  // without them, the second of two loads of one table fails to commit
-    bool has_functions = true;          // of a site's own
+    bool has_lock_hints = true;
+    bool has_functions = true;  // of a site's own
     bool has_bulk_copy = true;
     bool has_session_options = true;  // ROWCOUNT, LOCK_TIMEOUT, and the view that tells the others
     bool has_rising_identity = true;

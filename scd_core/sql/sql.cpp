@@ -153,6 +153,8 @@ Sql numbered(const char* prefix, size_t number) { return Sql::trusted(prefix + s
 
 Sql list(const SqlList& items) { return Sql::join(items, ",", ""); }
 
+Sql sum_of(const SqlList& terms) { return Sql::join(terms, "", "+ "); }
+
 Sql lines(const SqlList& parts, const char* between) {
     Sql joined;
     for (const Sql& part : parts) {

@@ -84,6 +84,7 @@ SqlList each(const Range& items, ToSql to_sql) {
 
 // These leave out empty parts.
 Sql list(const SqlList& items);
+Sql sum_of(const SqlList& terms);
 Sql lines(const SqlList& parts, const char* between = "");
 Sql statements(const SqlList& batch);
 Sql all_of(const SqlList& conditions);

@@ -2,6 +2,10 @@
 
 namespace scd::sql {
 
+Sql named(const Settings& columns) {
+    return list(columns, [](const Setting& each) { return as(each.value, each.column); });
+}
+
 Sql insert_row(const Sql& table, const Settings& row) {
     return Sql(R"(
         INSERT INTO {table} (

@@ -12,6 +12,8 @@ struct Setting {
 };
 using Settings = std::vector<Setting>;
 
+// As a select list.
+Sql named(const Settings& columns);
 Sql insert_row(const Sql& table, const Settings& row);
 // `from` is all that follows FROM.
 Sql insert_rows(const Sql& table, const Settings& columns, const Sql& from);

@@ -44,13 +44,13 @@ void Journal::copy_versions(Image image, const Sql& selection, const std::vector
         sql::insert_rows(journal_of(binding), columns, sql::lines({sql::as(binding.versions(), "t"), selection})));
 }
 
-void Journal::copy_closes(const SqlList& key, const std::function<Sql(const Field&)>& held, const Sql& from) const {
+void Journal::copy_closes(const std::function<Sql(const Field&)>& held, const Sql& from) const {
     sql::Settings columns{{"scd_load", load_id},
                           {"scd_image", Image::BeforeClosing},
                           {binding.identity.is_numbered ? "scd_key" : "scd_start", "p.scd_key"},
                           {"scd_end", "p.scd_end"}};
-    for (size_t at = 0; at < key.size(); ++at) {
-        columns.push_back({side_column(binding.key.columns[at], binding.dialect).quoted(), key[at]});
+    for (const Input& key : binding.key) {
+        columns.push_back({side_column(key, binding.dialect).quoted(), held(key)});
     }
     for (const Field* field : binding.closing_fields()) {
         columns.push_back({side_column(*field, binding.dialect).quoted(), held(*field)});

@@ -31,9 +31,9 @@ struct Journal {
     // Of the versions, aliased t, that the joins and conditions in `selection` pick.
     // Unless the keys are numbered, an image's scd_start is the id that its row has after the run.
     void copy_versions(Image image, const Sql& selection, const std::vector<OutsideField>& outside = {}) const;
-    // A close writes only the end and the flag, so only those are kept. What follows FROM has the plan's row, aliased
-    // p.
-    void copy_closes(const SqlList& key, const std::function<Sql(const Field&)>& held, const Sql& from) const;
+    // A close writes only the end and the flag, so only those and the business key are kept.
+    // What follows FROM has the plan's row, aliased p.
+    void copy_closes(const std::function<Sql(const Field&)>& held, const Sql& from) const;
     // Of the current table's rows, aliased c, in what follows FROM.
     void copy_mirror_rows(Image image, const Sql& from) const;
     // Forgets the images of all but the latest `kept` entries that have any.

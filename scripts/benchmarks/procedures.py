@@ -275,14 +275,13 @@ def perform(settings: Settings, running: Gateway, connection: Connection, step: 
     return taken
 
 
-def tabulate(settings: Settings, title: str, stories: list[Story], sizes: list[int], interfaces: list[str]) -> None:
+def through(size: int, *interfaces: str) -> list[tuple[int, str]]:
+    return [(size, interface) for interface in interfaces or ("RPC", "sqlcmd", "run")]
+
+
+def tabulate(settings: Settings, title: str, stories: list[Story], calls: list[tuple[int, str]]) -> None:
     warehouses = ["T-SQL", "embedded"] if SERVER else ["embedded"]
-    runs = [
-        (warehouse, size, interface)
-        for warehouse in warehouses
-        for size in map(settings.size, sizes)
-        for interface in interfaces
-    ]
+    runs = [(warehouse, settings.size(size), interface) for warehouse in warehouses for size, interface in calls]
     print_header(
         f"{title}, seconds", ["Call", *(f"{warehouse}, {size:,}, {interface}" for warehouse, size, interface in runs)]
     )
@@ -298,25 +297,24 @@ def tabulate(settings: Settings, title: str, stories: list[Story], sizes: list[i
 
 
 def every_procedure(settings: Settings) -> None:
-    tabulate(settings, "Each procedure", [procedures_story], [10_000, 1_000_000], ["RPC", "sqlcmd", "run"])
+    tabulate(settings, "Each procedure", [procedures_story], through(10_000) + through(1_000_000))
 
 
-def shapes(settings: Settings) -> None:
-    tabulate(
-        settings,
-        "Other shapes",
-        [wide_story, text_key_story, long_text_story, deep_story, busy_member_story],
-        [10_000, 100_000],
-        ["RPC"],
-    )
+# An interface adds the same time at any size, as the table of procedures shows.
+SMALL_AND_LARGE = through(10_000) + through(1_000_000, "RPC")
 
 
 def kinds(settings: Settings) -> None:
-    tabulate(settings, "Kinds of table and source", KINDS, [10_000, 1_000_000], ["RPC"])
+    tabulate(settings, "Kinds of table and source", [*KINDS, wide_story, text_key_story], SMALL_AND_LARGE)
 
 
 def nights(settings: Settings) -> None:
-    tabulate(settings, "Bad nights", [nights_story], [10_000, 1_000_000], ["RPC"])
+    tabulate(settings, "Bad nights", [nights_story], SMALL_AND_LARGE)
+
+
+def shapes(settings: Settings) -> None:
+    stories: list[Story] = [long_text_story, deep_story, busy_member_story]
+    tabulate(settings, "Other shapes", stories, through(10_000, "RPC") + through(100_000, "RPC"))
 
 
 def aging(settings: Settings) -> None:
@@ -343,8 +341,7 @@ def many_facts(settings: Settings) -> None:
         settings,
         "Facts, ten to a member",
         [lambda rows: iter([first_load(rows // 10), facts(rows, rows // 10)])],
-        [10_000_000],
-        ["RPC"],
+        through(10_000_000, "RPC"),
     )
 
 

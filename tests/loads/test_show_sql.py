@@ -23,12 +23,12 @@ def test_a_load_and_its_preview_list_their_statements(client):
     assert names == ["step", "milliseconds", "rows", "statement"]
     assert len(edits[1]) == 2
     assert writes(previewed) == []
+    assert [(row[0], row[2]) for row in previewed if "bulk copy" in row[3]] == [("plan", 1)]
     assert any("[dbo].[src]" in row[3].lower() for row in previewed)
 
     began = time.monotonic()
     [(_, ran)] = client.results("EXEC scd.LoadShop '2026-01-02', @Output = 'NONE', @ShowSql = 'Y'")
     assert writes(ran) == [("apply", 1), ("apply", 1)]
-    assert [(row[0], row[2]) for row in ran if "bulk copy" in row[3]] == [("plan", 1)]
     assert [(row[0], row[2]) for row in ran if row[3] == "UPDATE dbo.Src SET Id = Id"] == [("after load", 2)]
     assert sum(row[1] for row in ran) <= len(ran) + (time.monotonic() - began) * 1000
 

@@ -30,6 +30,7 @@ def test_the_gateway_in_front_runs_the_load_and_copies_its_edits(start_front, ga
         shops.create(lambda sql: caller.batch(sql).ok())
         assert caller.batch("EXEC scd.LoadShop @AsOf = '2020-01-01'").ok().rows == [shops.FIRST_LOAD]
         caller.batch("UPDATE dbo.Src SET City = N'Bergen' WHERE Id = 1").ok()
+        caller.batch("INSERT INTO dbo.Src SELECT * FROM dbo.Src WHERE Id = 1").ok()  # so it is planned by member
         assert caller.batch("EXEC scd.LoadShop @AsOf = '2020-01-02'").ok().rows == [(0, 1, 1, 0, 3, 2)]
     assert m.BULK in [kind for kind, _ in front.requests]
 

@@ -19,11 +19,11 @@ EXEC scd.UndoLoad 'Shop', @BackTo = '2026-01-01', @Execute = 'N';
 --> 2|load|2026-01-03 00:00:00|1|1
 GO
 -- The earliest of them cannot be undone, so none is.
-UPDATE dbo.Dim SET City = 'typed' WHERE SK = 1;
+UPDATE dbo.Dim SET City = 'typed' WHERE SK = 2;
 EXEC scd.UndoLoad 'Shop', @BackTo = '2026-01-01';
 --! load 2 wrote have changed
 GO
-UPDATE dbo.Dim SET City = 'Oslo' WHERE SK = 1;
+UPDATE dbo.Dim SET City = 'Bern' WHERE SK = 2;
 SELECT COUNT(*) AS versions FROM dbo.Dim;
 EXEC scd.UndoLoad 'Shop', @BackTo = '2026-01-03';
 EXEC scd.UndoLoad 'Shop', @BackTo = '2026-01-03';

@@ -58,9 +58,17 @@ kdc = FILE:{folder}/kdc.log
 """
 
 
+PORTS_GIVEN = set()
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Never the same one twice, since a port is part of a service's name in the realm."""
+    while True:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        if port not in PORTS_GIVEN:
+            PORTS_GIVEN.add(port)
+            return port
 
 
 def listens(family, address):

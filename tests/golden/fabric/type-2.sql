@@ -114,38 +114,41 @@ FROM #scd_found AS f
 GROUP BY f.scd_shape;
 GO
 
-UPDATE o
-SET scd_shape = -1
-FROM #scd_found AS o
-JOIN (
-    SELECT k1
-    FROM (SELECT s.k1 AS k1 FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, [Modified] AS scd_time, 0 AS scd_kind
-        FROM [dbo].[Stage]) AS s) AS s
-    WHERE EXISTS (SELECT 1 FROM #scd_found AS f WHERE f.k1 = s.k1)
-    GROUP BY k1
-    HAVING COUNT(*) > 1
-    UNION
-    SELECT k1
+CREATE TABLE #scd_irregular (
+    k1 int NULL) WITH (DISTRIBUTION = ROUND_ROBIN);
+GO
+
+INSERT INTO #scd_irregular
+SELECT k1
+FROM #scd_found AS f
+GROUP BY k1
+HAVING SUM(CASE WHEN f.scd_shape <> 32 AND f.scd_shape IN (5, 89, 153) THEN 1 WHEN f.scd_shape = 32 THEN 0 ELSE 2 END) <> 1
+UNION
+SELECT k1
+FROM (SELECT s.k1 AS k1 FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, [Modified] AS scd_time, 0 AS scd_kind
+    FROM [dbo].[Stage]) AS s) AS s
+WHERE EXISTS (SELECT 1 FROM #scd_found AS f WHERE f.k1 = s.k1)
+GROUP BY k1
+HAVING COUNT(*) > 1
+UNION
+SELECT k1
+FROM #scd_found AS f
+WHERE f.scd_kind = 4
+    AND EXISTS (SELECT 1 FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, [Modified] AS scd_time, 0 AS scd_kind
+        FROM [dbo].[Stage]) AS s WHERE f.k1 = s.k1)
+UNION
+SELECT k1
+FROM (SELECT f.k1, CAST(t.[ValidFrom] AS datetime2(6)) AS starts, CAST(t.[ValidTo] AS datetime2(6)) AS ends,
+        COALESCE(LEAD(CAST(t.[ValidFrom] AS datetime2(6))) OVER (PARTITION BY t.[ShopNo]
+            ORDER BY t.[ValidFrom], CASE WHEN t.[ValidTo] IS NULL THEN 1 ELSE 0 END, t.[ValidTo], t.[ShopKey]), f.scd_start) AS next_start,
+        CASE WHEN t.[ShopKey] = f.scd_key THEN 1 ELSE 0 END AS is_own,
+        CASE WHEN f.scd_key IS NOT NULL AND t.[ShopKey] IS NOT NULL
+            AND (t.[ShopKey] = f.scd_key OR CASE WHEN (t.[ValidTo] IS NULL OR t.[IsCurrent] = 1) THEN 0 ELSE 1 END = 1)
+            AND COUNT(*) OVER (PARTITION BY t.[ShopNo], t.[ShopKey]) = 1 THEN 1 ELSE 0 END AS is_sound
     FROM #scd_found AS f
-    WHERE f.scd_kind = 4
-        AND EXISTS (SELECT 1 FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, [Modified] AS scd_time, 0 AS scd_kind
-            FROM [dbo].[Stage]) AS s WHERE f.k1 = s.k1)
-    UNION
-    SELECT k1
-    FROM (SELECT f.k1, CAST(t.[ValidFrom] AS datetime2(6)) AS starts, CAST(t.[ValidTo] AS datetime2(6)) AS ends,
-            COALESCE(LEAD(CAST(t.[ValidFrom] AS datetime2(6))) OVER (PARTITION BY t.[ShopNo]
-                ORDER BY t.[ValidFrom], CASE WHEN t.[ValidTo] IS NULL THEN 1 ELSE 0 END, t.[ValidTo], t.[ShopKey]), f.scd_start) AS next_start,
-            CASE WHEN t.[ShopKey] = f.scd_key THEN 1 ELSE 0 END AS is_own,
-            CASE WHEN f.scd_key IS NOT NULL AND t.[ShopKey] IS NOT NULL
-                AND (t.[ShopKey] = f.scd_key OR CASE WHEN (t.[ValidTo] IS NULL OR t.[IsCurrent] = 1) THEN 0 ELSE 1 END = 1)
-                AND COUNT(*) OVER (PARTITION BY t.[ShopNo], t.[ShopKey]) = 1 THEN 1 ELSE 0 END AS is_sound
-        FROM (SELECT k1, MAX(scd_start) AS scd_start,
-                CASE WHEN COUNT_BIG(CASE WHEN scd_shape <> 32 THEN 1 END) = 1 THEN MAX(CASE WHEN scd_shape <> 32 AND scd_shape IN (5, 89, 153) THEN scd_key END) END AS scd_key
-            FROM #scd_found
-            GROUP BY k1) AS f
-        JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = f.k1
-        ) AS h
-    WHERE CASE WHEN h.is_sound = 1 AND (h.is_own = 1 OR (h.starts < h.ends AND h.ends <= h.next_start)) THEN 0 ELSE 1 END = 1) AS odd ON odd.k1 = o.k1;
+    JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = f.k1
+    WHERE CASE WHEN (f.scd_shape = 32) THEN 0 ELSE 1 END = 1) AS h
+WHERE CASE WHEN h.is_sound = 1 AND (h.is_own = 1 OR (h.starts < h.ends AND h.ends <= h.next_start)) THEN 0 ELSE 1 END = 1;
 GO
 
 SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN t.[ValidTo] IS NULL AND t.[IsCurrent] = 1 THEN 1 END)
@@ -226,7 +229,7 @@ FROM (SELECT p.scd_order, p.scd_key,
         CASE WHEN p.scd_end IS NULL THEN 1 ELSE 0 END AS [IsCurrent], p.k1 AS [ShopNo], p.a1_city AS [City],
         p.a2_name AS [Name]
     FROM (SELECT f.scd_key, ROW_NUMBER() OVER (ORDER BY f.k1) AS scd_order, f.k1, f.a1_city, f.a2_name,
-            f.scd_held2, f.scd_held1, CAST(NULL AS datetime2(6)) AS scd_end, f.scd_time AS scd_start
+            CAST(NULL AS datetime2(6)) AS scd_end, f.scd_time AS scd_start
         FROM #scd_found AS f
         WHERE f.scd_shape IN (89)) AS p) AS n
 ORDER BY n.[ShopNo];
@@ -276,6 +279,7 @@ VALUES (1, 2, N'load', 1, CAST('2026-01-06' AS datetime2(7)), CAST('2026-06-01' 
 GO
 
 DROP TABLE #scd_found;
+DROP TABLE #scd_irregular;
 GO
 
 /* EXEC scd.UndoLoad @Dimension = 'Shop' */

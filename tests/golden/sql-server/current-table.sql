@@ -51,16 +51,15 @@ CREATE TABLE #scd_found (
     scd_shape int NULL, scd_kind int NULL, scd_time datetime2(7) NULL, k1 int NULL,
     a1_city varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL,
     a2_name varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL, scd_key bigint NULL,
-    scd_start datetime2(7) NULL, scd_held1 datetime2(0) NULL,
-    scd_held2 varchar(50) COLLATE SQL_Latin1_General_CP1_CI_AS NULL);
+    scd_start datetime2(7) NULL, scd_held1 datetime2(0) NULL);
 GO
 
 INSERT INTO #scd_found (
-    scd_shape, scd_kind, scd_time, k1, a1_city, a2_name, scd_key, scd_start, scd_held1, scd_held2)
+    scd_shape, scd_kind, scd_time, k1, a1_city, a2_name, scd_key, scd_start, scd_held1)
 SELECT CASE WHEN s.scd_kind = 4 THEN s.scd_shape
         WHEN s.scd_shape IN (-1, 32) THEN s.scd_shape ELSE s.scd_shape END,
     s.scd_kind, CAST(NULL AS datetime2(7)), s.scd_k1, s.a1_city, s.a2_name, s.scd_key, s.scd_start,
-    s.scd_held1, s.scd_held2
+    s.scd_held1
 FROM (SELECT CASE WHEN NOT (t.[ShopNo] IS NOT NULL) THEN 0
             WHEN CASE WHEN t.[ShopKey] > 0 AND CAST(t.[ValidFrom] AS datetime2(7)) < CAST('2026-01-06' AS datetime2(7)) THEN 0 ELSE 1 END = 1 THEN -1
             ELSE 1
@@ -71,7 +70,7 @@ FROM (SELECT CASE WHEN NOT (t.[ShopNo] IS NOT NULL) THEN 0
         s.scd_kind AS scd_kind, s.k1 AS k1, s.k1 AS scd_k1, s.a1_city AS a1_city, s.a2_name AS a2_name,
         CASE WHEN t.[ShopNo] IS NOT NULL THEN CAST(t.[ShopKey] AS bigint) END AS scd_key,
         CASE WHEN t.[ShopNo] IS NOT NULL THEN CAST(t.[ValidFrom] AS datetime2(7)) END AS scd_start,
-        t.[ValidTo] AS scd_held1, t.[Note] AS scd_held2
+        t.[ValidTo] AS scd_held1
     FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
         FROM [dbo].[Stage]) AS s
     LEFT JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
@@ -86,7 +85,7 @@ FROM (SELECT CASE WHEN NOT (t.[ShopNo] IS NOT NULL) THEN 0
         s.scd_kind AS scd_kind, s.k1 AS k1, s.k1 AS scd_k1, s.a1_city AS a1_city, s.a2_name AS a2_name,
         CASE WHEN t.[ShopNo] IS NOT NULL THEN CAST(t.[ShopKey] AS bigint) END AS scd_key,
         CASE WHEN t.[ShopNo] IS NOT NULL THEN CAST(t.[ValidFrom] AS datetime2(7)) END AS scd_start,
-        t.[ValidTo] AS scd_held1, t.[Note] AS scd_held2
+        t.[ValidTo] AS scd_held1
     FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
         FROM [dbo].[Stage]) AS s
     JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = s.k1
@@ -98,7 +97,7 @@ FROM (SELECT CASE WHEN NOT (t.[ShopNo] IS NOT NULL) THEN 0
         4 AS scd_kind, NULL AS k1, t.[ShopNo] AS scd_k1, NULL AS a1_city, NULL AS a2_name,
         CASE WHEN t.[ShopNo] IS NOT NULL THEN CAST(t.[ShopKey] AS bigint) END AS scd_key,
         CASE WHEN t.[ShopNo] IS NOT NULL THEN CAST(t.[ValidFrom] AS datetime2(7)) END AS scd_start,
-        t.[ValidTo] AS scd_held1, t.[Note] AS scd_held2
+        t.[ValidTo] AS scd_held1
     FROM (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t
     WHERE t.[ValidTo] IS NULL AND t.[ShopNo] IS NOT NULL
         AND NOT EXISTS (SELECT 1
@@ -112,37 +111,40 @@ FROM #scd_found AS f
 GROUP BY f.scd_shape;
 GO
 
-UPDATE o
-SET scd_shape = -1
-FROM #scd_found AS o
-JOIN (
-    SELECT k1
-    FROM (SELECT s.k1 AS k1 FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
-        FROM [dbo].[Stage]) AS s) AS s
-    WHERE EXISTS (SELECT 1 FROM #scd_found AS f WHERE f.k1 = s.k1)
-    GROUP BY k1
-    HAVING COUNT(*) > 1
-    UNION
-    SELECT k1
+CREATE TABLE #scd_irregular (
+    k1 int NULL);
+GO
+
+INSERT INTO #scd_irregular
+SELECT k1
+FROM #scd_found AS f
+GROUP BY k1
+HAVING SUM(CASE WHEN f.scd_shape <> 32 AND f.scd_shape IN (5, 65, 129) THEN 1 WHEN f.scd_shape = 32 THEN 0 ELSE 2 END) <> 1
+UNION
+SELECT k1
+FROM (SELECT s.k1 AS k1 FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
+    FROM [dbo].[Stage]) AS s) AS s
+WHERE EXISTS (SELECT 1 FROM #scd_found AS f WHERE f.k1 = s.k1)
+GROUP BY k1
+HAVING COUNT(*) > 1
+UNION
+SELECT k1
+FROM #scd_found AS f
+WHERE f.scd_kind = 4
+    AND EXISTS (SELECT 1 FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
+        FROM [dbo].[Stage] WITH (TABLOCK)) AS s WHERE f.k1 = s.k1)
+UNION
+SELECT k1
+FROM (SELECT f.k1, CAST(t.[ValidFrom] AS datetime2(7)) AS starts, CAST(t.[ValidTo] AS datetime2(7)) AS ends,
+        COALESCE(LEAD(CAST(t.[ValidFrom] AS datetime2(7))) OVER (PARTITION BY t.[ShopNo]
+            ORDER BY t.[ValidFrom], CASE WHEN t.[ValidTo] IS NULL THEN 1 ELSE 0 END, t.[ValidTo], t.[ShopKey]), f.scd_start) AS next_start,
+        CASE WHEN t.[ShopKey] = f.scd_key THEN 1 ELSE 0 END AS is_own,
+        CASE WHEN f.scd_key IS NOT NULL AND t.[ShopKey] IS NOT NULL
+            AND (t.[ShopKey] = f.scd_key OR CASE WHEN (t.[ValidTo] IS NULL OR t.[ValidTo] IS NULL) THEN 0 ELSE 1 END = 1) THEN 1 ELSE 0 END AS is_sound
     FROM #scd_found AS f
-    WHERE f.scd_kind = 4
-        AND EXISTS (SELECT 1 FROM (SELECT [ShopNo] AS k1, [City] AS a1_city, [Name] AS a2_name, 0 AS scd_kind
-            FROM [dbo].[Stage] WITH (TABLOCK)) AS s WHERE f.k1 = s.k1)
-    UNION
-    SELECT k1
-    FROM (SELECT f.k1, CAST(t.[ValidFrom] AS datetime2(7)) AS starts, CAST(t.[ValidTo] AS datetime2(7)) AS ends,
-            COALESCE(LEAD(CAST(t.[ValidFrom] AS datetime2(7))) OVER (PARTITION BY t.[ShopNo]
-                ORDER BY t.[ValidFrom], CASE WHEN t.[ValidTo] IS NULL THEN 1 ELSE 0 END, t.[ValidTo], t.[ShopKey]), f.scd_start) AS next_start,
-            CASE WHEN t.[ShopKey] = f.scd_key THEN 1 ELSE 0 END AS is_own,
-            CASE WHEN f.scd_key IS NOT NULL AND t.[ShopKey] IS NOT NULL
-                AND (t.[ShopKey] = f.scd_key OR CASE WHEN (t.[ValidTo] IS NULL OR t.[ValidTo] IS NULL) THEN 0 ELSE 1 END = 1) THEN 1 ELSE 0 END AS is_sound
-        FROM (SELECT k1, MAX(scd_start) AS scd_start,
-                CASE WHEN COUNT_BIG(CASE WHEN scd_shape <> 32 THEN 1 END) = 1 THEN MAX(CASE WHEN scd_shape <> 32 AND scd_shape IN (5, 65, 129) THEN scd_key END) END AS scd_key
-            FROM #scd_found
-            GROUP BY k1) AS f
-        JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = f.k1
-        WHERE CASE WHEN t.[ShopKey] = f.scd_key THEN 0 ELSE 1 END = 1) AS h
-    WHERE CASE WHEN h.is_sound = 1 AND (h.is_own = 1 OR (h.starts < h.ends AND h.ends <= h.next_start)) THEN 0 ELSE 1 END = 1) AS odd ON odd.k1 = o.k1;
+    JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = f.k1
+    WHERE CASE WHEN (f.scd_shape = 32 OR t.[ShopKey] = f.scd_key) THEN 0 ELSE 1 END = 1) AS h
+WHERE CASE WHEN h.is_sound = 1 AND (h.is_own = 1 OR (h.starts < h.ends AND h.ends <= h.next_start)) THEN 0 ELSE 1 END = 1;
 GO
 
 SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN t.[ValidTo] IS NULL THEN 1 END)
@@ -152,7 +154,7 @@ GO
 INSERT INTO [scd].[JournalView_Shop] (
     scd_load, scd_image, scd_key, scd_end, [shopno_2e95f265], [validto_e3e89db4])
 SELECT 2, 3, p.scd_key, p.scd_end, p.k1, p.scd_held1
-FROM (SELECT f.scd_key, f.k1, f.scd_held2, f.scd_held1, CAST('2026-01-06' AS datetime2(7)) AS scd_end
+FROM (SELECT f.scd_key, f.k1, f.scd_held1, CAST('2026-01-06' AS datetime2(7)) AS scd_end
     FROM #scd_found AS f
     WHERE f.scd_shape IN (5, 65)) AS p;
 GO
@@ -173,7 +175,7 @@ UPDATE t
 SET [ValidTo] = CAST(p.scd_end AS datetime2(0))
 FROM [dbo].[DimShop] AS t
 JOIN (SELECT TOP (2) scd_key, MAX(scd_end) AS scd_end
-    FROM (SELECT f.scd_key, f.k1, f.scd_held2, f.scd_held1, CAST('2026-01-06' AS datetime2(7)) AS scd_end
+    FROM (SELECT f.scd_key, f.k1, f.scd_held1, CAST('2026-01-06' AS datetime2(7)) AS scd_end
         FROM #scd_found AS f
         WHERE f.scd_shape IN (5, 65)) AS p
     GROUP BY scd_key
@@ -199,16 +201,16 @@ GO
 
 INSERT INTO [dbo].[DimShop] (
     [ValidFrom], [ValidTo], [ShopNo], [City], [Name], [Note])
-SELECT n.[ValidFrom], n.[ValidTo], n.[ShopNo], n.[City], n.[Name], n.scd_carried1
+SELECT n.[ValidFrom], n.[ValidTo], n.[ShopNo], n.[City], n.[Name], o.scd_carried1
 FROM (SELECT p.scd_order, p.scd_key,
         CAST(p.scd_start AS datetime2(0)) AS [ValidFrom], CAST(p.scd_end AS datetime2(0)) AS [ValidTo],
-        p.k1 AS [ShopNo], p.a1_city AS [City], p.a2_name AS [Name],
-        p.scd_held2 AS scd_carried1
+        p.k1 AS [ShopNo], p.a1_city AS [City], p.a2_name AS [Name]
     FROM (SELECT f.scd_key, ROW_NUMBER() OVER (ORDER BY f.k1) AS scd_order, f.k1, f.a1_city, f.a2_name,
-            f.scd_held2, f.scd_held1, CAST(NULL AS datetime2(7)) AS scd_end,
-            CAST('2026-01-06' AS datetime2(7)) AS scd_start
+            CAST(NULL AS datetime2(7)) AS scd_end, CAST('2026-01-06' AS datetime2(7)) AS scd_start
         FROM #scd_found AS f
         WHERE f.scd_shape IN (65)) AS p) AS n
+LEFT JOIN (SELECT d.[ShopKey] AS scd_before, [Note] AS scd_carried1 FROM [dbo].[DimShop] AS d) AS o
+    ON o.scd_before = n.scd_key
 ORDER BY n.[ShopNo];
 GO
 
@@ -321,5 +323,6 @@ VALUES (1, 2, N'load', 1, CAST('2026-01-06' AS datetime2(7)), CAST('2026-06-01' 
 GO
 
 DROP TABLE #scd_found;
+DROP TABLE #scd_irregular;
 DROP TABLE #scd_mirror;
 GO

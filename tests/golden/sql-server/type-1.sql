@@ -85,31 +85,34 @@ FROM #scd_found AS f
 GROUP BY f.scd_shape;
 GO
 
-UPDATE o
-SET scd_shape = -1
-FROM #scd_found AS o
-JOIN (
-    SELECT k1
-    FROM (SELECT s.k1 AS k1 FROM (SELECT [ShopNo] AS k1, [Name] AS a1_name, [City] AS a2_city, 0 AS scd_kind
-        FROM [dbo].[Stage]) AS s) AS s
-    WHERE EXISTS (SELECT 1 FROM #scd_found AS f WHERE f.k1 = s.k1)
-    GROUP BY k1
-    HAVING COUNT(*) > 1
-    UNION
-    SELECT k1
-    FROM (SELECT f.k1, CAST('00010101' AS datetime2(7)) AS starts, CAST(NULL AS datetime2(7)) AS ends,
-            COALESCE(LEAD(CAST('00010101' AS datetime2(7))) OVER (PARTITION BY t.[ShopNo]
-                ORDER BY t.[ShopKey]), f.scd_start) AS next_start,
-            CASE WHEN t.[ShopKey] = f.scd_key THEN 1 ELSE 0 END AS is_own,
-            CASE WHEN f.scd_key IS NOT NULL AND t.[ShopKey] IS NOT NULL
-                AND (t.[ShopKey] = f.scd_key OR CASE WHEN (1 = 1 OR 1 = 1) THEN 0 ELSE 1 END = 1) THEN 1 ELSE 0 END AS is_sound
-        FROM (SELECT k1, MAX(scd_start) AS scd_start,
-                CASE WHEN COUNT_BIG(CASE WHEN scd_shape <> 32 THEN 1 END) = 1 THEN MAX(CASE WHEN scd_shape <> 32 AND scd_shape IN (129) THEN scd_key END) END AS scd_key
-            FROM #scd_found
-            GROUP BY k1) AS f
-        JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = f.k1
-        WHERE CASE WHEN t.[ShopKey] = f.scd_key THEN 0 ELSE 1 END = 1) AS h
-    WHERE CASE WHEN h.is_sound = 1 AND (h.is_own = 1 OR (1 = 1)) THEN 0 ELSE 1 END = 1) AS odd ON odd.k1 = o.k1;
+CREATE TABLE #scd_irregular (
+    k1 int NULL);
+GO
+
+INSERT INTO #scd_irregular
+SELECT k1
+FROM #scd_found AS f
+GROUP BY k1
+HAVING SUM(CASE WHEN f.scd_shape <> 32 AND f.scd_shape IN (129) THEN 1 WHEN f.scd_shape = 32 THEN 0 ELSE 2 END) <> 1
+UNION
+SELECT k1
+FROM (SELECT s.k1 AS k1 FROM (SELECT [ShopNo] AS k1, [Name] AS a1_name, [City] AS a2_city, 0 AS scd_kind
+    FROM [dbo].[Stage]) AS s) AS s
+WHERE EXISTS (SELECT 1 FROM #scd_found AS f WHERE f.k1 = s.k1)
+GROUP BY k1
+HAVING COUNT(*) > 1
+UNION
+SELECT k1
+FROM (SELECT f.k1, CAST('00010101' AS datetime2(7)) AS starts, CAST(NULL AS datetime2(7)) AS ends,
+        COALESCE(LEAD(CAST('00010101' AS datetime2(7))) OVER (PARTITION BY t.[ShopNo]
+            ORDER BY t.[ShopKey]), f.scd_start) AS next_start,
+        CASE WHEN t.[ShopKey] = f.scd_key THEN 1 ELSE 0 END AS is_own,
+        CASE WHEN f.scd_key IS NOT NULL AND t.[ShopKey] IS NOT NULL
+            AND (t.[ShopKey] = f.scd_key OR CASE WHEN (1 = 1 OR 1 = 1) THEN 0 ELSE 1 END = 1) THEN 1 ELSE 0 END AS is_sound
+    FROM #scd_found AS f
+    JOIN (SELECT * FROM [dbo].[DimShop] AS d WHERE d.[ShopKey] <> -1) AS t ON t.[ShopNo] = f.k1
+    WHERE CASE WHEN (f.scd_shape = 32 OR t.[ShopKey] = f.scd_key) THEN 0 ELSE 1 END = 1) AS h
+WHERE CASE WHEN h.is_sound = 1 AND (h.is_own = 1 OR (1 = 1)) THEN 0 ELSE 1 END = 1;
 GO
 
 SELECT COUNT_BIG(*), COUNT_BIG(CASE WHEN 1 = 1 THEN 1 END)
@@ -165,4 +168,5 @@ VALUES (1, 2, N'load', 1, CAST('2026-01-06' AS datetime2(7)), CAST('2026-06-01' 
 GO
 
 DROP TABLE #scd_found;
+DROP TABLE #scd_irregular;
 GO

@@ -184,25 +184,69 @@ TEST_CASE("planning by shape gives the rows and the refusals of planning by memb
     compare_writers(true, 12);
 }
 
-TEST_CASE("a first load that reads its source again writes nothing that it has not checked") {
-    ObservedWarehouse warehouse(false);
+namespace {
+
+// Two shops that are about to be loaded for the first time.
+void define_shops(ObservedWarehouse& warehouse) {
     warehouse.execute(
         "CREATE TABLE dbo.Src (Id int, Name nvarchar(9), Size varchar(9), At date); "
-        "CREATE TABLE dbo.Dim (SK int, Id int, Name nvarchar(4), Size int, Starts date, Ends date); "
+        "CREATE TABLE dbo.Dim (SK int, Id int, Name nvarchar(4), Size int, Starts date, Ends date, Note varchar(9)); "
         "INSERT INTO dbo.Src VALUES (1, 'a', '1', '20260101'), (2, 'b', '2', '20260102')",
         {});
     warehouse.call(
         "DefineDimension",
         "@Dimension = 'Shop', @Target = 'dbo.Dim', @Source = 'dbo.Src', @SurrogateKey = 'SK', @BusinessKey = 'Id', "
         "@Type2 = 'Name, Size', @ValidFrom = 'Starts', @ValidTo = 'Ends', @ChangeTime = 'At'");
-    for (const char* change :
-         {"Id = 2", "Id = NULL", "Size = 'big'", "At = '29990101'", "At = NULL", "Name = 'too long'"}) {
-        CAPTURE(std::string(change));
-        warehouse.meddle("INSERT INTO [dbo].[Dim]", fmt::format("UPDATE dbo.Src SET {} WHERE Id = 1", change));
-        CHECK_THROWS_WITH(warehouse.call("LoadShop", ""),
-                          doctest::Contains(change[0] == 'N' ? "truncated" : "The source changed"));
+}
+
+}  // namespace
+
+TEST_CASE("a first load that reads its source again writes nothing that it has not checked") {
+    ObservedWarehouse warehouse(false);
+    define_shops(warehouse);
+    // A rollback takes the change back, so the second try meets it again, as it would a committed one.
+    for (const auto& [change, refusal] :
+         {std::pair("Id = 2", "duplicate"), std::pair("Id = NULL", "NULL"), std::pair("Size = 'big'", "'big'"),
+          std::pair("At = '29990101'", "2999"), std::pair("Name = 'too long'", "truncated")}) {
+        warehouse.before = [sql_change = std::string(change)](std::string& sql) {
+            if (sql.starts_with("INSERT INTO [dbo].[Dim]") || sql.starts_with("INSERT INTO #scd_rows")) {
+                sql = fmt::format("UPDATE dbo.Src SET {} WHERE Id = 1; {}", sql_change, sql);
+            }
+        };
+        CHECK_THROWS_WITH(warehouse.call("LoadShop", ""), doctest::Contains(refusal));
         CHECK(warehouse.dump("SELECT COUNT(*) FROM dbo.Dim") == "0");
     }
+}
+
+TEST_CASE("a first load whose source grows meanwhile starts again, from a copy") {
+    ObservedWarehouse warehouse(false);
+    define_shops(warehouse);
+    warehouse.before = [](std::string& sql) {
+        if (sql.starts_with("INSERT INTO [dbo].[Dim]")) {
+            sql = "INSERT INTO dbo.Src VALUES (3, 'c', '3', '20260101'); " + sql;
+        }
+    };
     warehouse.call("LoadShop", "");
     CHECK(warehouse.dump("SELECT SK, Name, Size FROM dbo.Dim") == "1|a|1\n2|b|2");
+}
+
+TEST_CASE("a new member that the join finds twice gets one version, though the source has it once by then") {
+    ObservedWarehouse warehouse(false);
+    define_shops(warehouse);
+    warehouse.call("LoadShop", "");
+    const std::string shop = "INSERT INTO dbo.Src VALUES (3, 'c', '3', '20260103');";
+    warehouse.execute(shop + shop, {});
+    warehouse.meddle("SELECT f.scd_shape", "DELETE FROM dbo.Src WHERE Id = 3;" + shop);
+    warehouse.call("LoadShop", "");
+    CHECK(warehouse.dump("SELECT COUNT(*) FROM dbo.Dim WHERE Id = 3") == "1");
+}
+
+TEST_CASE("a new version carries what the one before holds when it is closed") {
+    ObservedWarehouse warehouse(false);
+    define_shops(warehouse);
+    warehouse.call("LoadShop", "");
+    warehouse.execute("UPDATE dbo.Src SET Name = 'A', At = '20260105' WHERE Id = 1", {});
+    warehouse.meddle("UPDATE t", "UPDATE dbo.Dim SET Note = 'late' WHERE Id = 1");
+    warehouse.call("LoadShop", "");
+    CHECK(warehouse.dump("SELECT Name, Note FROM dbo.Dim WHERE Id = 1") == "A|late\na|late");
 }
