@@ -1,9 +1,15 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(scd-gateway VERSION 0.5.0 LANGUAGES CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "This needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "See docs/install.md.")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(NOT CMAKE_BUILD_TYPE)
@@ -19,9 +25,8 @@ option(SCD_TESTS "Build the unit tests" ON)
 option(SCD_FUZZ "Build the libFuzzer targets; needs Clang" OFF)
 set(SCD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
-# Designated initializers leave members at their defaults on purpose. GCC 12's -Wrestrict misreads std::string.
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
-                    $<$<BOOL:${SCD_WERROR}>:-Werror>)
+# Designated initializers leave members at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${SCD_WERROR}>:-Werror>)
 
 if(SCD_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
@@ -32,6 +37,9 @@ if(SCD_SANITIZE)
                       $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${SCD_SANITIZE})
+else()
+  # The system's C++ runtime may be older than the compiler's. Ours is kept private, so the system's libraries use theirs.
+  add_link_options(-static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
 endif()
 
 find_package(Threads REQUIRED)

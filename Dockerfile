@@ -1,7 +1,8 @@
 FROM debian:12 AS build
 WORKDIR /source
-COPY scripts/install-dependencies scripts/
-RUN scripts/install-dependencies build
+COPY --from=mambaorg/micromamba:2 /bin/micromamba /usr/local/bin/
+COPY scripts/install-dependencies scripts/install-toolchain scripts/
+RUN scripts/install-dependencies build && scripts/install-toolchain
 COPY . .
 RUN scripts/build build -DSCD_TESTS=OFF && cpack --config build/CPackConfig.cmake -B /package
 

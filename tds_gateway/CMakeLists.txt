@@ -12,8 +12,10 @@ function(add_gateway_layer name)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${name} STATIC ${sources})
   target_compile_definitions(${name} PUBLIC SCD_VERSION="${PROJECT_VERSION}")
-  # GCC 12 misreads the allocator of Asio's coroutine frames, and takes a file in a unity build for a header.
-  target_compile_options(${name} PUBLIC "$<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete;-Wno-subobject-linkage>")
+  # GCC misreads the allocator of Asio's coroutine frames and an empty std::optional, and takes a file in a unity build
+  # for a header.
+  target_compile_options(${name} PUBLIC
+    "$<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete;-Wno-maybe-uninitialized;-Wno-subobject-linkage>")
   target_link_libraries(${name} PUBLIC ${layer_USES} PRIVATE ${layer_HIDES})
 endfunction()
 

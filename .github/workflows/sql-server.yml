@@ -34,6 +34,13 @@ jobs:
           docker run --detach --name mssql --network host --env ACCEPT_EULA=Y --env MSSQL_SA_PASSWORD \
             mcr.microsoft.com/mssql/server:${{ matrix.version }}-latest
 
+      - uses: mamba-org/setup-micromamba@v2
+
+      - name: Install GCC and CMake
+        run: |
+          scripts/install-toolchain "$RUNNER_TEMP/toolchain"
+          echo "$RUNNER_TEMP/toolchain/bin" >> "$GITHUB_PATH"
+
       - name: Build
         run: |
           scripts/install-dependencies test

@@ -1,7 +1,5 @@
 #include "scd_core/calendar/calendar.hpp"
 
-#include <date/iso_week.h>
-
 #include <algorithm>
 #include <array>
 
@@ -21,7 +19,9 @@ struct Day {
     [[nodiscard]] int64_t day() const { return static_cast<unsigned>(date.day()); }
     [[nodiscard]] int64_t fiscal_month() const { return (month() + 12 - rules.fiscal_start_month) % 12 + 1; }
     [[nodiscard]] sys_days month_end() const { return date.year() / date.month() / last; }
-    [[nodiscard]] iso_week::year_weeknum_weekday iso() const { return date::sys_days(serial); }
+    [[nodiscard]] int64_t day_of_year() const { return (serial - sys_days(date.year() / 1 / 1)).count() + 1; }
+    // An ISO week belongs to the year of its Thursday.
+    [[nodiscard]] Day thursday() const { return {serial - (weekday(serial) - Monday) + days(3), rules}; }
 
     sys_days serial;
     year_month_day date;
@@ -53,15 +53,11 @@ const std::vector<Meaning>& meanings() {
         {Number,
          {"WeekdayNumber", "DayOfWeek", "DayOfWeekNumber", "DayNumberOfWeek", "Weekday"},
          [](const Day& d) -> Value { return int64_t{(weekday(d.serial) - d.rules.first_weekday).count() + 1}; }},
-        {Number,
-         {"DayOfYear", "DayNumberOfYear"},
-         [](const Day& d) -> Value { return int64_t{(d.serial - sys_days(d.date.year() / 1 / 1)).count() + 1}; }},
+        {Number, {"DayOfYear", "DayNumberOfYear"}, [](const Day& d) -> Value { return d.day_of_year(); }},
         {Number,
          {"IsoWeek", "IsoWeekNumber", "IsoWeekOfYear"},
-         [](const Day& d) -> Value { return int64_t{static_cast<unsigned>(d.iso().weeknum())}; }},
-        {Number,
-         {"IsoYear", "IsoWeekYear"},
-         [](const Day& d) -> Value { return int64_t{static_cast<int>(d.iso().year())}; }},
+         [](const Day& d) -> Value { return (d.thursday().day_of_year() + 6) / 7; }},
+        {Number, {"IsoYear", "IsoWeekYear"}, [](const Day& d) -> Value { return d.thursday().year(); }},
         {Name,
          {"MonthName", "EnglishMonthName", "Month"},
          [](const Day& d) -> Value { return month_names.at(static_cast<size_t>(d.month() - 1)); }},

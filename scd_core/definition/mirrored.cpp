@@ -31,7 +31,7 @@ std::vector<Field> mirrored_columns(const Binding& binding) {
 
 sql::Conversion mirror_conversion(const Binding& binding, const Field& column) {
     const Field original{*original_of(binding, column)};
-    const bool is_key = std::ranges::find(binding.key, original.name, &Input::name) != binding.key.end();
+    const bool is_key = std::ranges::contains(binding.key, original.name, &Input::name);
     const sql::Operand prepared = sql::prepare(original.operand("t"), column.type, binding.definition.date_order);
     return (is_key ? sql::convert_key : sql::convert)(prepared, column, binding.dialect);
 }

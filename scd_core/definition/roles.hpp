@@ -21,8 +21,8 @@ struct RoleSpec {
     const char* on_unknown_member = nullptr;  // a constant
 
     // For a flag that marks a version as not live: where the planner reads and writes it.
-    bool Version::*stored_flag = nullptr;
-    bool Edit::*planned_flag = nullptr;
+    bool Version::* stored_flag = nullptr;
+    bool Edit::* planned_flag = nullptr;
 
     // For a number that each member is issued once: the column of scd.Loads that keeps the highest so far.
     const char* log_column = nullptr;

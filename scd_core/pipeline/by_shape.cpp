@@ -46,7 +46,7 @@ public:
                   .reads_source = found_.is_source,
                   .last_issued = last_issued};
         const auto is_key_slot = [&](const Sql& column) {
-            return std::ranges::find(binding_.key, column, &Input::slot) != binding_.key.end();
+            return std::ranges::contains(binding_.key, column, &Input::slot);
         };
         SqlList held;
         for (const auto& [field, column] : found_.held) {
@@ -134,7 +134,7 @@ void count_again(Session& session, const Found& found, Answers& answers) {
 }
 
 bool has_shape(const Found& found, int64_t shape) {
-    return std::ranges::find(found.shapes, shape, &ShapeCount::shape) != found.shapes.end();
+    return std::ranges::contains(found.shapes, shape, &ShapeCount::shape);
 }
 
 }  // namespace
@@ -162,7 +162,7 @@ Shaped plan_by_shape(Session& session, const Reading& reading, Clock& clock, con
     }
     // A member is planned whole, in one way or the other.
     if (has_shape(found, closed_version_shape) &&
-        std::ranges::find(answered, closed_version_shape, &ShapeCount::shape) == answered.end()) {
+        !std::ranges::contains(answered, closed_version_shape, &ShapeCount::shape)) {
         answers.clear();
     }
     if (!answers.empty() && !found.is_source &&

@@ -11,7 +11,7 @@ namespace scd {
 namespace {
 
 bool is_among(const std::vector<Field>& columns, const TableColumn& column) {
-    return std::ranges::find(columns, column.name, &Field::name) != columns.end();
+    return std::ranges::contains(columns, column.name, &Field::name);
 }
 
 const Table& mirror_of(const Undoing& undoing) { return undoing.binding.current_table.value(); }

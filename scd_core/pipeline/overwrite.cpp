@@ -25,7 +25,7 @@ public:
 
     // Unless the table lacks the column, or it is set already.
     void set(const Field& side, const Sql& value) {
-        if (keeps(side) && std::ranges::find(settings_, side.quoted(), &sql::Setting::column) == settings_.end()) {
+        if (keeps(side) && !std::ranges::contains(settings_, side.quoted(), &sql::Setting::column)) {
             settings_.push_back({side.quoted(), value});
         }
     }

@@ -17,7 +17,7 @@ bool is_sources_fault(Refusal::Reason reason) {
     using enum Refusal::Reason;
     constexpr std::array reasons{Duplicate, NoTime,        FutureTime,   BackwardRow,
                                  FutureEnd, NothingToKeep, Type0Changed, Cycle};
-    return std::ranges::find(reasons, reason) != reasons.end();
+    return std::ranges::contains(reasons, reason);
 }
 
 std::string describe(const Refusal& refusal, const Binding& binding, const std::string& keys,

@@ -98,7 +98,7 @@ Sql Undo::was_open() const {
 
 bool Undo::is_in_close_image(const Field& field) const {
     const std::vector<const Field*> closing = binding_.closing_fields();
-    return std::ranges::find(closing, &field) != closing.end() ||
+    return std::ranges::contains(closing, &field) ||
            std::ranges::any_of(binding_.key, [&](const Field& key) { return &key == &field; });
 }
 

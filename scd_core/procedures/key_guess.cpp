@@ -148,8 +148,7 @@ private:
         }
         const std::string table = plain_letters(binding_.target.name.name);
         const std::string name = plain_letters(candidate.columns[0].name);
-        candidate.names_table =
-            name == "id" || name.find(table.substr(table.starts_with("dim") ? 3 : 0)) != std::string::npos;
+        candidate.names_table = name == "id" || name.contains(table.substr(table.starts_with("dim") ? 3 : 0));
         return candidate.evidence != Evidence::None || candidate.joints > 0;
     }
 
@@ -182,7 +181,7 @@ private:
 
 bool is_named_like(const TableColumn& column, std::initializer_list<std::string_view> parts) {
     const std::string name = plain_letters(column.name) + "$";
-    return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != std::string::npos; });
+    return std::ranges::any_of(parts, [&](std::string_view part) { return name.contains(part); });
 }
 
 KeyGuess guess_business_key(Session& session, Binding binding, const std::vector<TableColumn>& unclaimed,

@@ -72,7 +72,7 @@ void around_query_aids(Session& session, const TableName& table, const std::func
         // The embedded warehouse's views find their columns anew each time.
         const Value text =
             dialect.has_functions ? session.value("SELECT OBJECT_DEFINITION(OBJECT_ID(" + name + "))") : Value();
-        if (to_text(text).find(mark_of_ours) == std::string::npos) {
+        if (!to_text(text).contains(mark_of_ours)) {
             continue;
         }
         if (dialect.babelfish.views_pin_their_columns) {

@@ -129,7 +129,7 @@ void Violations::watch(const std::function<void()>& write) {
         try_.has_source_changed = true;
         throw;
     } catch (const WarehouseError& error) {
-        if (!try_.is_written && std::ranges::find(violation_errors, error.number) != violation_errors.end()) {
+        if (!try_.is_written && std::ranges::contains(violation_errors, error.number)) {
             try_.number = error.number;
             try_.violation = error.what();
         }

@@ -128,10 +128,10 @@ void Session::declare(std::string name, SqlType type, Value value) {
 
 std::vector<Variable> Session::used_by(std::string_view sql) const {
     std::vector<Variable> used;
-    if (sql.find('@') != std::string_view::npos) {
+    if (sql.contains('@')) {
         const std::string lower = to_lower(sql);
         std::copy_if(variables_.begin(), variables_.end(), std::back_inserter(used),
-                     [&](const Variable& each) { return lower.find(to_lower(each.name)) != std::string::npos; });
+                     [&](const Variable& each) { return lower.contains(to_lower(each.name)); });
     }
     return used;
 }

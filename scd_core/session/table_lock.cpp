@@ -13,7 +13,7 @@ void with_table_lock(Lock lock, bool is_wanted, const std::function<void(const S
     try {
         run(sql::only_if(is_wanted, lock == Lock::WholeTable ? " WITH (TABLOCK)" : " WITH (UPDLOCK)"));
     } catch (const WarehouseError& error) {
-        if (!is_wanted || std::ranges::find(hint_refusals, error.number) == hint_refusals.end()) {
+        if (!is_wanted || !std::ranges::contains(hint_refusals, error.number)) {
             throw;
         }
         run({});

@@ -15,7 +15,7 @@ bool is_opaque(const SqlType& type) { return type.kind == Image || type.kind == 
 bool survives_binary_collation(const Operand& text) {
     const std::string name = to_lower(text.collation);
     return text.type.is_unicode() ||
-           (!name.ends_with("utf8") && (name.find("_cp1_") != std::string::npos || name.starts_with("latin1_general")));
+           (!name.ends_with("utf8") && (name.contains("_cp1_") || name.starts_with("latin1_general")));
 }
 
 Sql exact_collation(const Operand& value) {
@@ -62,7 +62,7 @@ bool is_legacy_or_xml(const SqlType& type) { return type.kind == Text || type.ki
 
 bool has_even_characters(const TableColumn& column) {
     const std::string name = to_lower(column.collation);
-    const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+    const auto has = [&](const char* part) { return name.contains(part); };
     return survives_binary_collation(operand({}, column)) && !has("_sc") && !has("_140_") && !has("utf8");
 }
 

@@ -30,8 +30,8 @@ public:
     // Throws std::logic_error unless the holes of the template are exactly those given.
     Sql(const char* pattern, std::initializer_list<Hole> holes);
     template <typename Number>
-    requires std::integral<Number> || std::is_enum_v<Number> Sql(Number number)
-        : lines_{std::to_string(static_cast<int64_t>(number))} {}
+        requires std::integral<Number> || std::is_enum_v<Number>
+    Sql(Number number) : lines_{std::to_string(static_cast<int64_t>(number))} {}
     Sql(Instant time);
     Sql(const SqlType& type);
     Sql(const TableName& table);

@@ -32,9 +32,8 @@ std::vector<ColumnReference> known_facts(Session& session, int64_t dimension_id,
     std::string table_name;
     std::string column;
     session.each({{"FactTable", &table_name}, {"FactKey", &column}},
-                 "scd.Facts WHERE DimensionId = " + Sql(dimension_id), [&] {
-                     remembered.push_back({parse_table_name(table_name), column});
-                 });
+                 "scd.Facts WHERE DimensionId = " + Sql(dimension_id),
+                 [&] { remembered.push_back({parse_table_name(table_name), column}); });
     for (const ColumnReference& fact : remembered) {
         const auto is_it = [&](const ColumnReference& other) {
             return is_same_table(other.table, fact.table) && same_name(other.column, fact.column);

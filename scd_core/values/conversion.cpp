@@ -73,7 +73,7 @@ struct Conversion {
             return {same_name(digits, "true") ? 1 : 0};
         }
         const auto number = digits.empty() && to.kind != TypeKind::Decimal ? Exact{} : Exact::parse(digits);
-        if (!number || (family_of(to) == Family::Integer && digits.find('.') != std::string_view::npos)) {
+        if (!number || (family_of(to) == Family::Integer && digits.contains('.'))) {
             failed();
         }
         return *number;

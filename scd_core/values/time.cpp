@@ -1,7 +1,5 @@
 #include "scd_core/values/time.hpp"
 
-#include <date/date.h>
-
 #include <array>
 #include <regex>
 #include <sstream>
@@ -22,7 +20,7 @@ constexpr size_t longest_spelling = 64;
 template <typename Parsed>
 bool read(const std::string& text, const char* format, Parsed& parsed) {
     std::istringstream stream(text);
-    date::from_stream(stream, format, parsed);
+    std::chrono::from_stream(stream, format, parsed);
     return !stream.fail() && stream.peek() == std::char_traits<char>::eof();
 }
 
@@ -31,12 +29,12 @@ std::optional<Instant> read_date(const std::string& text) {
     static const std::regex year_first(R"((\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})(\d\d)(\d\d))");
     static const std::regex year_last(R"((\d\d?)[-/.](\d\d?)[-/.](\d{4}))");
     static const std::regex month_named(R"(.*[a-zA-Z].*\d{4})");
-    date::year_month_day day{};
+    std::chrono::year_month_day day{};
     std::smatch parts;
     if (std::regex_match(text, year_first)) {
         for (const char* format : {"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%4Y%2m%2d"}) {
             if (read(text, format, day)) {
-                return date::sys_days(day);
+                return std::chrono::sys_days(day);
             }
         }
     } else if (std::regex_match(text, parts, year_last)) {
@@ -49,7 +47,7 @@ std::optional<Instant> read_date(const std::string& text) {
     } else if (std::regex_match(text, month_named)) {
         for (const char* format : {"%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%b %d %Y"}) {
             if (read(text, format, day)) {
-                return date::sys_days(day);
+                return std::chrono::sys_days(day);
             }
         }
     }
@@ -73,7 +71,7 @@ std::optional<Ticks> read_time(const std::string& text, const std::string& half_
 
 Timestamp parse_timestamp(std::string_view text) {
     static const std::regex shape(
-        R"((.*?)[T ]*(?:(\d\d?:\d\d(?::\d\d(?:\.\d{1,7})?)?)\d{0,2} *([AP]M)? *(Z|([-+])(\d\d?):?(\d\d))?)?)",
+        R"((.*?)[T ]*(?:(\d\d?:[0-5]\d(?::[0-5]\d(?:\.\d{1,7})?)?)\d{0,2} *([AP]M)? *(Z|([-+])(\d\d?):?([0-5]\d))?)?)",
         std::regex::icase);
     const std::string spelling(trim(text).substr(0, longest_spelling));
     std::smatch parts;

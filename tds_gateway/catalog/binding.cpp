@@ -32,7 +32,7 @@ Value convert(const Parameter& parameter, const Value& value) {
     if (text.size() > longest_argument) {
         fail("It is longer than the limit of {} bytes.", longest_argument);
     }
-    if (text.find('\0') != std::string::npos) {
+    if (text.contains('\0')) {
         fail("It holds a NUL character.");
     }
     if (is_null(value) || text.empty()) {

@@ -83,7 +83,7 @@ std::string mismatch(std::string_view batch, const Outcome& outcome) {
         return "succeeded";
     }
     for (const std::string& message : directives(batch, "--: ")) {
-        if (std::ranges::find(outcome.messages, message) == outcome.messages.end()) {
+        if (!std::ranges::contains(outcome.messages, message)) {
             return "printed\n" + join(outcome.messages, "\n");
         }
     }

@@ -28,7 +28,7 @@ std::string spelled(const Value& value, const SqlType& type) {
         text.resize(text.size() - (text.ends_with('.') ? 1 : 0));
     } else if (const auto* time = std::get_if<Timestamp>(&value);
                time != nullptr && !time->offset && type.kind != TypeKind::Date) {
-        if (text.find(' ') == std::string::npos) {
+        if (!text.contains(' ')) {
             text += " 00:00:00";
         } else if (point != std::string::npos) {
             text.resize(point + (text.size() - point <= 4 ? 4 : 7), '0');

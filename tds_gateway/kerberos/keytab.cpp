@@ -61,7 +61,7 @@ private:
 };
 
 void remember(std::vector<std::string>& names, const std::string& name) {
-    if (std::ranges::find(names, name) == names.end()) {
+    if (!std::ranges::contains(names, name)) {
         names.push_back(name);
     }
 }
@@ -97,7 +97,7 @@ Store Keytab::service_keys(const std::string& account) const {
     const std::string name = fmt::format("MEMORY:scd-gateway-{}", ++copies);
     const auto copy = library.open_keytab(name);
     for (Key key : keys_) {
-        if (std::ranges::find(service_names_, key.name) == service_names_.end()) {
+        if (!std::ranges::contains(service_names_, key.name)) {
             continue;
         }
         const auto is_accounts = [&](const Key& other) { return other.name == account && other.secret == key.secret; };
@@ -128,7 +128,7 @@ Ticket Keytab::log_in(const std::string& account) const {
     // Active Directory lets an account log in under its own name, and seldom under a service name.
     krb5_creds granted{};
     krb5_error_code outcome = KRB5KDC_ERR_C_PRINCIPAL_UNKNOWN;
-    for (const std::string& name : account.empty() ? names_ : std::vector{account}) {
+    for (const std::string& name : account.empty() ? std::span(names_) : std::span(&account, 1)) {
         outcome = krb5_get_init_creds_keytab(library.get(), &granted, library.parse(name).get(), file.get(), 0, nullptr,
                                              options);
         if (outcome != KRB5KDC_ERR_C_PRINCIPAL_UNKNOWN) {

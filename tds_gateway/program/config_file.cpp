@@ -37,7 +37,7 @@ std::string_view value_in(std::string_view text) {
 }
 
 ConfigEntry entry_in(std::string_view line, const std::vector<std::string>& names) {
-    if (line.find('\0') != std::string_view::npos) {
+    if (line.contains('\0')) {
         fail("The file is UTF-16, or is not text. Save it as UTF-8.");
     }
     const size_t equals = line.find('=');
@@ -63,7 +63,7 @@ std::vector<ConfigEntry> read_config(std::istream& input, const std::vector<std:
         text = replace_all(text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0), "\u00A0", " ");
         const std::string_view line = trim(text);
         try {
-            if (line.find('\r') != std::string_view::npos && line.find('\0') == std::string_view::npos) {
+            if (line.contains('\r') && !line.contains('\0')) {
                 fail("Its lines end in CR alone. Save the file with LF or CRLF.");
             }
             if (is_comment_or_empty(line)) {

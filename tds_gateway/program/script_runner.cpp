@@ -21,7 +21,7 @@ std::string read_script(const Invocation& invocation) {
     std::ostringstream read;
     read << (invocation.script_file.empty() ? std::cin.rdbuf() : std::ifstream(invocation.script_file).rdbuf());
     const std::string text = read.str();
-    if (text.find('\0') != std::string::npos) {
+    if (text.contains('\0')) {
         fail("The script is not UTF-8. Save it in that encoding.");
     }
     return text.substr(text.starts_with("\uFEFF") ? 3 : 0);

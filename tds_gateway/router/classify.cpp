@@ -118,7 +118,7 @@ bool may_be_ours(const tds::Request& request, const Circumstances& circumstances
     }
     const auto may_own = [&](const tds::Rpc& rpc) {
         const std::string name = to_lower(rpc.name);
-        return name.find("scd") != std::string::npos || name.find("sp_reset_connection") != std::string::npos ||
+        return name.contains("scd") || name.contains("sp_reset_connection") ||
                router::may_hold_call(tds::to_utf16(name)) || names_our_handle(rpc, circumstances) ||
                std::any_of(rpc.parameters.begin(), rpc.parameters.end(),
                            [](const tds::RpcParameter& parameter) { return may_hold_call(parameter); });

@@ -124,7 +124,7 @@ std::vector<Clause> outline(Tokens tokens) {
 
 std::string without_call_escapes(std::string_view sql, std::span<const Variable> parameters,
                                  const std::vector<std::string>& outputs) {
-    if (sql.find('{') == std::string_view::npos) {
+    if (!sql.contains('{')) {
         return std::string(sql);
     }
     const std::vector<sql::Token> tokens = sql::tokenize(sql);

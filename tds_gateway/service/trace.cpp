@@ -68,7 +68,7 @@ std::string without_constants(std::string_view sql) {
             text.append(text.empty() ? "" : " ").append(hides_names && token.is_name() ? "?" : emptied(token));
             const std::string word = to_lower(token.kind == TokenKind::String ? "" : token.text);
             for (const std::string_view sign : {"password", "secret", "login", "approle", "pwd"}) {
-                hides_names = hides_names || word.find(sign) != std::string::npos;
+                hides_names = hides_names || word.contains(sign);
             }
         }
         return text;

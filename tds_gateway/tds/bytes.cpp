@@ -17,8 +17,7 @@ std::string from_utf16(ByteView bytes, HalfPairs half_pairs) {
         return utf8::utf16to8(units);
     } catch (const utf8::exception&) {
         if (half_pairs == HalfPairs::Replace) {
-            std::ranges::replace_if(
-                units, [](char16_t unit) { return (unit & 0xF800) == 0xD800; }, u'\uFFFD');
+            std::ranges::replace_if(units, [](char16_t unit) { return (unit & 0xF800) == 0xD800; }, u'\uFFFD');
             return utf8::utf16to8(units);
         }
         throw ProtocolError("The text is not valid UTF-16: it holds half of a surrogate pair.");

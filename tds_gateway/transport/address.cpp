@@ -8,7 +8,7 @@
 namespace scd::transport {
 
 std::string Address::shown() const {
-    return host.find(':') == std::string::npos ? fmt::format("{}:{}", host, port) : fmt::format("[{}]:{}", host, port);
+    return host.contains(':') ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
 }
 
 Address parse_address(std::string_view text, uint16_t default_port) {
@@ -27,10 +27,10 @@ Address parse_address(std::string_view text, uint16_t default_port) {
     }
     if (host.starts_with('[') && host.ends_with(']')) {
         host = host.substr(1, host.size() - 2);
-    } else if (host.find(':') != std::string_view::npos) {
+    } else if (host.contains(':')) {
         fail("'{}' is not HOST:PORT: write an IPv6 address in brackets.", text);
     }
-    if (host.find('\\') != std::string_view::npos) {
+    if (host.contains('\\')) {
         fail("'{}' names an instance. Give its host and TCP port instead.", text);
     }
     if (host.empty()) {

@@ -107,12 +107,9 @@ void reply(ByteView input) {
 
 void bulk_load(ByteView input) {
     size_t width = 0;
-    BulkLoad{[&] {
-                 return Piece{{input.begin(), input.end()}, true};
-             },
-             input.size()}
-        .read([&](const std::vector<Column>& columns) { width = columns.size(); },
-              [&](const Row& row) { promise(row.size() == width, "a row is as wide as the list of columns"); });
+    BulkLoad{[&] { return Piece{{input.begin(), input.end()}, true}; }, input.size()}.read(
+        [&](const std::vector<Column>& columns) { width = columns.size(); },
+        [&](const Row& row) { promise(row.size() == width, "a row is as wide as the list of columns"); });
 }
 
 // Requests start, answer and finish in between the pieces of input, at a pace that the first byte sets.

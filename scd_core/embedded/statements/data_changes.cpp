@@ -27,7 +27,7 @@ void add_written_column(Columns& columns, const TableColumn& column) {
     if (column.generated) {
         reject(271, "The column \"{}\" cannot be modified because it is computed or a rowversion.", column.name);
     }
-    if (std::find(columns.begin(), columns.end(), &column) != columns.end()) {
+    if (std::ranges::contains(columns, &column)) {
         reject(264, "The column name '{}' is specified more than once.", column.name);
     }
     columns.push_back(&column);
@@ -44,7 +44,7 @@ Columns take_inserted_columns(Batch& batch, Cursor& cursor, const StoredTable& t
             columns.insert(columns.end(), column.identity || column.generated ? 0 : 1, &column);
         }
     }
-    const bool gives_identity = std::find(columns.begin(), columns.end(), table.identity_column()) != columns.end();
+    const bool gives_identity = std::ranges::contains(columns, table.identity_column());
     if (gives_identity != (batch.options.get("IDENTITY_INSERT") == table.sql())) {
         reject(544, "An INSERT into {} must name its identity column when IDENTITY_INSERT is ON, and only then.",
                table.name.shown());
@@ -198,7 +198,7 @@ int64_t insert_rows(Batch& batch, StoredTable& table, const Columns& given, cons
                                                  join(names, ", "), join(values, ", "), rows.clauses, rows.limit));
     if (const TableColumn* column = table.identity_column(); column != nullptr && count > 0) {
         table.identity = session.database.identity;
-        if (std::find(given.begin(), given.end(), column) != given.end()) {
+        if (std::ranges::contains(given, column)) {
             catch_up_identity(session.database, table, *column);
         }
         session.last_identity = table.identity.next - table.identity.step;

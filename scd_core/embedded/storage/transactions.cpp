@@ -70,9 +70,7 @@ void Transactions::save(const std::string& name) {
     savepoints_.push_back(name);
 }
 
-bool Transactions::has_savepoint(const std::string& name) const {
-    return std::ranges::find(savepoints_, name) != savepoints_.end();
-}
+bool Transactions::has_savepoint(const std::string& name) const { return std::ranges::contains(savepoints_, name); }
 
 size_t Transactions::find_savepoint(const std::string& name) const {
     for (size_t at = savepoints_.size(); at-- > 0;) {

@@ -10,9 +10,7 @@
 namespace scd::embedded {
 namespace {
 
-bool is_among(const std::string& name, Words names) {
-    return std::find(names.begin(), names.end(), name) != names.end();
-}
+bool is_among(const std::string& name, Words names) { return std::ranges::contains(names, name); }
 
 SqlType sum_type(const SqlType& type) {
     if (!type.is_number() || type == bit_type) {

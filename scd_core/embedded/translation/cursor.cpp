@@ -19,7 +19,7 @@ bool is_reserved(const sql::Token& token) {
         "foreign from full group having identity if in index inner insert intersect into is join key left like merge "
         "not null of on option or order outer over percent pivot primary references right select set some table "
         "tablesample then to top union unique unpivot update user values view when where with ";
-    return token.kind == sql::TokenKind::Word && reserved.find(" " + to_lower(token.text) + " ") != std::string::npos;
+    return token.kind == sql::TokenKind::Word && reserved.contains(" " + to_lower(token.text) + " ");
 }
 
 const sql::Token& Cursor::peek(size_t ahead) const {
@@ -69,7 +69,7 @@ std::string Cursor::name() {
         unexpected();
     }
     std::string name = take().unquoted();
-    if (name.empty() || name.find('\0') != std::string::npos) {
+    if (name.empty() || name.contains('\0')) {
         reject(1038, "An object or column name is missing or empty.");
     }
     return name;

@@ -25,7 +25,7 @@ std::string sql_of(const Value& value) {
     if (std::holds_alternative<Bytes>(value)) {
         return "x'" + text.substr(2) + "'";
     }
-    if (text.find('\0') != std::string::npos) {
+    if (text.contains('\0')) {
         return "(" + sql_of(Bytes(text.begin(), text.end())) + " || '')";
     }
     return "'" + replace_all(text, "'", "''") + "'";
@@ -137,7 +137,7 @@ std::string sqlite_collation(const SqlType& type, const std::string& collation) 
             return "";
     }
     const std::string name = to_upper(collation);
-    const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+    const auto has = [&](const char* part) { return name.contains(part); };
     if (name.empty() || name == "DATABASE_DEFAULT" || (has("LATIN1_GENERAL") && has("_CI_AS") && !has("_UTF8"))) {
         return "any_case";
     }
@@ -152,7 +152,7 @@ bool ignores_case(const Expression& text) { return sqlite_collation(nvarchar_typ
 std::string collated(const Expression& value) {
     const std::string collation = sqlite_collation(value.type, value.collation);
     // COLLATE binds tighter than ||, and SQLite prefers a collation that it finds further left.
-    const bool is_chain = value.sql.find(" || ") != std::string::npos;
+    const bool is_chain = value.sql.contains(" || ");
     return collation.empty() ? value.sql : (is_chain ? "(" + value.sql + ")" : value.sql) + " COLLATE " + collation;
 }
 

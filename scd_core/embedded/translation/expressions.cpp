@@ -48,7 +48,7 @@ Expression number_literal(const std::string& digits) {
         return constant(convert(digits, varchar_type(), float_type), float_type);
     }
     const Exact number = Exact::parse(digits).value_or(Exact{});
-    if (digits.find('.') == std::string::npos && number.units <= std::numeric_limits<int32_t>::max()) {
+    if (!digits.contains('.') && number.units <= std::numeric_limits<int32_t>::max()) {
         return constant(static_cast<int64_t>(number.units), int_type);
     }
     const int precision = std::max(static_cast<int>(Exact{number.units}.text().size()), number.scale);

@@ -89,9 +89,9 @@ std::vector<Column> Query::columns() const {
 
 Query Query::wrapped() const {
     // SQLite keeps the order of a subquery only if it has an OFFSET.
-    const char* barrier = order.empty() || limit.find("OFFSET") != std::string::npos ? ""
-                          : limit.empty()                                            ? " LIMIT -1 OFFSET 0"
-                                                                                     : " OFFSET 0";
+    const char* barrier = order.empty() || limit.contains("OFFSET") ? ""
+                          : limit.empty()                           ? " LIMIT -1 OFFSET 0"
+                                                                    : " OFFSET 0";
     Query outer{.clauses = " FROM (" + sql() + barrier + ")", .into = into, .assigned = assigned};
     for (const Expression& item : items) {
         outer.items.push_back(derived(fmt::format("c{}", outer.items.size()), item.type, {item}));
@@ -157,7 +157,7 @@ Query Translator::select(Cursor& cursor) {
     };
     const bool needs_index =
         scope.is_correlated &&
-        !(scope.sources.size() == 1 && scope.sources[0].table && filter.find(" OR ") == std::string::npos &&
+        !(scope.sources.size() == 1 && scope.sources[0].table && !filter.contains(" OR ") &&
           std::ranges::any_of(batch_.session.catalog.indexes(*scope.sources[0].table), leads_filter));
     query.clauses = from.empty() ? filter : (needs_index ? " FROM temp._one_row CROSS JOIN" : " FROM") + from + filter;
     scope.ungrouped.clear();

@@ -241,7 +241,7 @@ std::string_view system_view(const TableName& name) {
 std::string_view probe_answer(sql::Tokens batch) {
     const std::string squeezed = to_lower(join(batch, "", &sql::Token::text));
     for (const Probe& probe : probes) {
-        if (squeezed.starts_with(probe.start) && squeezed.find(probe.mark) != std::string::npos) {
+        if (squeezed.starts_with(probe.start) && squeezed.contains(probe.mark)) {
             return probe.answer;
         }
     }

@@ -128,7 +128,7 @@ Source Translator::source(Cursor& cursor) {
     } else if (is_derived) {
         Query query = subquery(cursor, false);
         // Merged into the outer join, its two temporary tables could be parted by a scan of a third for each row.
-        if (query.limit.empty() && query.clauses.find(" JOIN temp.") != std::string::npos) {
+        if (query.limit.empty() && query.clauses.contains(" JOIN temp.")) {
             query.limit = " LIMIT -1 OFFSET 0";
         }
         source = source_of(query);
@@ -241,7 +241,7 @@ std::string Translator::with_clause(Cursor& cursor) {
             declare(*first);
         }
         const Query whole = subquery(cursor, false);
-        const bool recurses = first && whole.clauses.find(" " + stored_name + " AS ") != std::string::npos;
+        const bool recurses = first && whole.clauses.contains(" " + stored_name + " AS ");
         for (size_t at = 0; recurses && at < whole.items.size(); ++at) {
             if (whole.items[at].type != first->items[at].type) {
                 reject(240, "Types don't match between the anchor and the recursive part in column {} of \"{}\".",

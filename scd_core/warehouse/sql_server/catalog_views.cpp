@@ -149,9 +149,7 @@ std::vector<ColumnReference> references_to(Warehouse& warehouse, const Table& ta
                     "COL_NAME(parent_object_id, parent_column_id) FROM sys.foreign_key_columns "
                     "WHERE referenced_object_id = {} AND COL_NAME(referenced_object_id, referenced_column_id) = {}",
                     table.name.database.empty() ? table.object_id : 0, sql::quote_text(column)),
-        {}, [&](const Row& row) {
-            references.push_back({{"", to_text(row[0]), to_text(row[1])}, to_text(row[2])});
-        });
+        {}, [&](const Row& row) { references.push_back({{"", to_text(row[0]), to_text(row[1])}, to_text(row[2])}); });
     return references;
 }
 

@@ -117,7 +117,7 @@ TEST_CASE("a member that the first read of the source misses is not closed") {
     warehouse.poses_as->scans_can_miss_rows = true;
     bool was_held_still = false;
     warehouse.on_statement = [&](std::string_view sql) {
-        was_held_still = was_held_still || sql.find("[dbo].[Src] WITH (TABLOCK)") != std::string_view::npos;
+        was_held_still = was_held_still || sql.contains("[dbo].[Src] WITH (TABLOCK)");
     };
     const std::string missed_rows = "INSERT INTO dbo.Src VALUES (1, 'a', 'Oslo'), (2, 'b', 'Chur')";
     // A preview plans by member.
@@ -211,7 +211,7 @@ TEST_CASE("the SQL for Fabric loads rightly and avoids what Fabric lacks: t-sql"
         CHECK((plain != sql) == sql.starts_with("CREATE TABLE #"));
         for (const char* lacking : {"PRIMARY KEY", "CREATE INDEX", "SELECT * INTO", "nvarchar", "datetime2(7)"}) {
             const bool is_type = std::islower(lacking[0]) != 0;
-            CHECK((sql.find(lacking) == std::string::npos || (is_type && !sql.starts_with("CREATE TABLE"))));
+            CHECK((!sql.contains(lacking) || (is_type && !sql.starts_with("CREATE TABLE"))));
         }
         sql = plain;
     };

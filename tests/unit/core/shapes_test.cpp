@@ -149,9 +149,9 @@ void compare_writers(bool on_server, unsigned seeds) {
         Copies copies(warehouse, design);
         bool has_updated = false;
         warehouse.on_statement = [&](std::string_view sql) {
-            if (sql.starts_with("UPDATE t") && sql.find("#scd_found") != std::string_view::npos) {
+            if (sql.starts_with("UPDATE t") && sql.contains("#scd_found")) {
                 has_updated = true;
-                ++(sql.find("UNION ALL") == std::string_view::npos ? by_shape_alone : by_both);
+                ++(sql.contains("UNION ALL") ? by_both : by_shape_alone);
             }
         };
         for (int today = 1; today < 14; today += dice.one_in(6) ? 0 : 2) {

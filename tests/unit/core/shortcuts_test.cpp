@@ -156,7 +156,7 @@ TEST_CASE("a feed that is read from its horizons gives the rows of one that is r
         define_copy(warehouse, recent, settings);
         int64_t horizons = 0;
         warehouse.before = [&](std::string& sql) {
-            if (sql.starts_with("DROP TABLE #scd_rows") && sql.find("#scd_horizons") != std::string::npos) {
+            if (sql.starts_with("DROP TABLE #scd_rows") && sql.contains("#scd_horizons")) {
                 horizons += std::stoi(warehouse.dump("SELECT COUNT(*) FROM #scd_horizons"));
             }
         };

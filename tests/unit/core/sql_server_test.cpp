@@ -26,7 +26,7 @@ struct PosingWarehouse {
     }
 
     void load(const std::string& day) { warehouse.call("LoadDimension", "@Dimension = 'Shop', @AsOf = '" + day + "'"); }
-    [[nodiscard]] bool has_sent(std::string_view text) const { return sent.find(text) != std::string::npos; }
+    [[nodiscard]] bool has_sent(std::string_view text) const { return sent.contains(text); }
 
     ObservedWarehouse warehouse{false};
     std::string sent;

@@ -31,8 +31,8 @@ TEST_CASE("dates are read as people type them") {
 }
 
 TEST_CASE("what is not clearly a date is refused") {
-    for (const char* text : {"", "01/02/2026", "2026-02-30", "26-02-01", "2026-02-01 25:00", "tomorrow", "0000-01-01",
-                             "2026-02-01 10:00 +15:00"}) {
+    for (const char* text : {"", "01/02/2026", "2026-02-30", "26-02-01", "2026-02-01 25:00", "2026-02-01 10:60",
+                             "2026-02-01 10:00 +01:60", "tomorrow", "0000-01-01", "2026-02-01 10:00 +15:00"}) {
         CAPTURE(std::string(text));
         CHECK_THROWS_AS(parse_timestamp(text), Error);
     }
