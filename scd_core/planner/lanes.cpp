@@ -41,6 +41,7 @@ Values add_blend(Member& member, const Policy& policy, Group group, Blend blend)
         labels.lanes[lane] = blend.rows[lane] == 0 ? labels.lanes[lane] : lane_label(member, blend.rows[lane], lane);
     }
     std::vector<int64_t> followed;
+    followed.reserve(policy.followed_columns.size());
     for (const FollowedColumn& column : policy.followed_columns) {
         followed.push_back(column.lane ? labels.lanes[*column.lane]
                                        : member.followed_labels.at(blend.base)[followed.size()]);

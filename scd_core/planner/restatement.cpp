@@ -53,6 +53,7 @@ public:
             steps_.try_emplace(held != nullptr && steps_.contains(start) ? tick_after(start, policy_) : start);
         }
         std::vector<KnownEvent> events;
+        events.reserve(steps_.size());
         for (const auto& [tick, step] : steps_) {
             events.push_back(
                 {{step.state ? EventKind::State : EventKind::Delete, tick, step.state.value_or(PerGroup<Values>())},

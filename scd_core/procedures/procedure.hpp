@@ -69,7 +69,8 @@ CoreProcedure declare_procedure(std::string name, std::string summary, Report (*
         }
         return report;
     };
-    const auto describe = [columns](const Arguments& arguments, const std::function<Warehouse&()>& warehouse) {
+    const auto describe = [columns = std::move(columns)](const Arguments& arguments,
+                                                         const std::function<Warehouse&()>& warehouse) {
         if constexpr (std::is_pointer_v<Columns>) {
             Session session(warehouse(), {});
             return columns(session, read_call<OwnCall>(arguments));

@@ -105,7 +105,7 @@ private:
         if (found == unclaimed_.end()) {
             return std::nullopt;
         }
-        const Field field{*found};
+        Field field{*found};
         unclaimed_.erase(found);
         return field;
     }

@@ -92,6 +92,7 @@ SqlList SchemaChange::statements(const Dialect& dialect) const {
 
 std::string SchemaChange::in_words() const {
     std::vector<std::string> steps;
+    steps.reserve(added_.size());
     for (const TableColumn& column : added_) {
         steps.push_back(fmt::format("added {} {}", column.name, type_name(column.type)));
     }

@@ -42,7 +42,7 @@ const std::vector<Procedure>& procedures() {
 Procedure load_procedure(const std::string& dimension) {
     Procedure procedure = offered(scd::load_procedure());
     const std::string first = procedure.parameters.front().name;
-    const auto for_dimension = [&](auto function) {
+    const auto for_dimension = [&](const auto& function) {
         return [function, first, dimension](Arguments arguments, const CallContext& context) {
             arguments.set(first, dimension);
             return function(arguments, context);

@@ -236,7 +236,7 @@ private:
         }
     }
 
-    static const Variable& require_carried(const Variable& variable) {
+    static Variable require_carried(const Variable& variable) {
         if (variable.type.kind == TypeKind::Unknown) {
             refuse(fmt::format("only variables of the ordinary scalar types last across a call, and {} is not one",
                                variable.name));

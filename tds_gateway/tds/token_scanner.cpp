@@ -44,6 +44,7 @@ void TokenScanner::feed(ByteView piece, bool ends_message, const TokenConsumer& 
 
 std::vector<Column> TokenScanner::columns() const {
     std::vector<Column> columns;
+    columns.reserve(types_.size());
     for (size_t at = 0; at < types_.size(); ++at) {
         columns.push_back({names_[at], sql_type(types_[at])});
     }

@@ -117,6 +117,7 @@ TEST_CASE("embedded: a held lock names its holder and lets readers pass") {
 TEST_CASE("embedded: concurrent sessions create the file and lose no write") {
     const Scratch scratch;
     std::vector<std::jthread> writers;
+    writers.reserve(4);
     for (int16_t id = 0; id < 4; ++id) {
         writers.emplace_back([&scratch, id] {
             const auto warehouse = scratch.open(id);
