@@ -204,7 +204,7 @@ DatePart find_date_part(std::string_view name) {
         " second ss s ",  " millisecond ms ", " microsecond mcs ", " nanosecond ns ",  " tzoffset tz "};
     const std::string word = " " + std::string(name) + " ";
     for (size_t part = 0; part < std::size(spellings); ++part) {
-        if (spellings[part].find(word) != std::string_view::npos) {
+        if (spellings[part].contains(word)) {
             return static_cast<DatePart>(part);
         }
     }

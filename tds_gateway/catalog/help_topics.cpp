@@ -61,7 +61,7 @@ constexpr std::pair<std::string_view, const char*> examples[] = {
 std::pair<size_t, const char*> topic_of(std::string_view parameter) {
     const std::string word = fmt::format(" {} ", parameter);
     for (size_t at = 0; at < std::size(topics); ++at) {
-        if (topics[at].second.find(word) != std::string_view::npos) {
+        if (topics[at].second.contains(word)) {
             return {at + 1, topics[at].first};
         }
     }

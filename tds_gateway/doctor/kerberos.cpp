@@ -35,7 +35,7 @@ Finding check_clock(const Ticket& ticket) {
 // Clients ask for the port that they connect to.
 Findings check_port(const Keytab& keytab, const std::string& listen) {
     const uint16_t port = transport::parse_address(listen, 1433).port;
-    const auto has_port = [&](const std::string& name) { return name.find(fmt::format(":{}@", port)) != name.npos; };
+    const auto has_port = [&](const std::string& name) { return name.contains(fmt::format(":{}@", port)); };
     if (std::ranges::any_of(keytab.service_names(), has_port)) {
         return {};
     }

@@ -43,7 +43,7 @@ Findings review(const LinkedServer& server, const std::string& certificate_file)
     note(server.query_timeout < hour, Verdict::Warning, "may cut a long load short", option("query timeout", "86400"));
     note(server.maps_every_login, Verdict::Warning, "lends one remote login to every caller",
          "Run: EXEC sp_droplinkedsrvlogin " + name + ", NULL");
-    const auto has = [&](std::string_view setting) { return (";" + options).find(setting) != std::string::npos; };
+    const auto has = [&](std::string_view setting) { return (";" + options).contains(setting); };
     note(!options.empty() && !has(";userid="), Verdict::Failure,
          "has no User ID in its provider string, so all but sysadmins get error 7416",
          "Run install.sql again with its settings.");
