@@ -8,7 +8,6 @@ target_compile_definitions(unit-tests PRIVATE SCD_FUZZ_INPUTS="${CMAKE_CURRENT_S
 target_link_libraries(unit-tests PRIVATE gateway_doctor scd_embedded doctest::doctest)
 
 if(SCD_FUZZ)
-  # Not the transport: Clang 14 cannot add coverage counters to its coroutines.
   add_library(fuzzed STATIC fuzz/targets.cpp)
   target_link_libraries(fuzzed PUBLIC gateway_router gateway_kerberos)
   target_compile_definitions(fuzzed PRIVATE SCD_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")
