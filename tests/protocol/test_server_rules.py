@@ -37,6 +37,7 @@ def test_preparing_over_a_handle_releases_it_where_it_was_made(caller):
 
 def test_a_refused_bulk_load_sends_no_rows(caller, front):
     caller.batch("EXEC scd.LoadShop @AsOf = '2026-01-01'; UPDATE dbo.Src SET City = N'Rome'").ok()
+    caller.batch("INSERT INTO dbo.Src SELECT * FROM dbo.Src").ok()  # so that they are planned by member
     front.refused = "insert bulk"
     assert "Refused on purpose" in caller.batch("EXEC scd.LoadShop").errors[0]
     assert caller.batch("EXEC scd.LoadShop").ok().rows == [(0, 2, 2, 0, 4, 2)]
